@@ -1,0 +1,163 @@
+"""One prediction, spelled out: the neighbours in a table, and the sum as one would write it by hand."""
+
+from dataclasses import dataclass
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knnlib.distances import TIE, Floats, Ints
+from knnlib.voting import leaders, neighbor_weights, running_means, vote
+
+if TYPE_CHECKING:
+    from knnlib.models import KNN, KNNClassifier, KNNRegressor
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Explanation:
+    """A query's neighbours, nearest first, and how they lead to the prediction.
+
+    `tally` maps each label among them to its total, winner first. A regressor's labels are its targets.
+    `weights` is None in a plain vote or mean.
+    """
+
+    prediction: Any
+    rows: Ints
+    names: list
+    distances: Floats
+    labels: NDArray
+    weights: Floats | None
+    tally: dict[Any, float]
+    summary: str
+    heading: str
+
+    def _table(self) -> list[list[str]]:
+        columns = {
+            "rank": [str(rank + 1) for rank in range(len(self.rows))],
+            "row": [str(name) for name in self.names],
+            self.heading: [
+                _short(label) if self.heading == "target" else str(label) for label in self.labels
+            ],
+            "distance": [_fixed(distance) for distance in self.distances],
+        }
+        if self.weights is not None:
+            columns["weight"] = [_fixed(weight) for weight in self.weights]
+        return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+    def __repr__(self) -> str:
+        table = self._table()
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        return "\n".join([*("  ".join(map(str.rjust, row, widths)) for row in table), self.summary])
+
+    def _repr_html_(self) -> str:
+        head, *body = self._table()
+        rows = "".join(f"<tr>{_tagged('td', row)}</tr>" for row in body)
+        table = f"<table><thead><tr>{_tagged('th', head)}</tr></thead><tbody>{rows}</tbody></table>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{_tagged("p", [self.summary])}</div>'
+
+
+def explain_vote(model: "KNNClassifier", distances: Floats, rows: Ints) -> Explanation:
+    """Explain a classifier's answer to one query, given its k neighbours and the runner-up."""
+    codes = model.codes_[rows[:, : model.k]]
+    (winner,), totals = vote(codes, distances[:, : model.k], len(model.classes_), model.weights, model.ties)
+    level = leaders(totals)[0]
+    present = sorted(dict.fromkeys(codes[0]), key=lambda c: (c != winner, -float(f"{totals[0, c]:.9g}")))
+    labels = dict(zip(present, model.classes_[present].tolist(), strict=True))
+    counting = model.weights == "uniform" or distances[0, 0] == 0
+    tally = {labels[code]: (int if counting else float)(totals[0, code]) for code in present}
+    # "3 2, 8 1" would be unreadable, so labels that end in a digit get their totals in brackets.
+    form = "{} ({})" if any(str(label)[-1:].isdigit() for label in tally) else "{} {}"
+    prefix = "class " if model.classes_.dtype.kind in "iuf" else ""
+    count = ", ".join(
+        form.format(f"{prefix}{label}", total if counting else _fixed(total))
+        for label, total in tally.items()
+        if total
+    )
+    verdict = f"{prefix}{labels[winner]} wins"
+    if level.sum() > 1 and model.ties == "lowest":
+        verdict = f"a tie, and {verdict} as the lowest label"
+    elif level.sum() > 1:
+        first = level[codes[0]].argmax()
+        rival = (level[codes[0]] & (codes[0] != winner)).argmax()
+        if _equal(distances[0], first, rival):
+            verdict = f"a tie, and {verdict} because its nearest member, though no nearer, is listed first"
+        else:
+            verdict = f"a tie, and {verdict} as the tied class with the nearest member"
+    sentence = f"{count.replace(prefix, prefix.title(), 1)}: {verdict}."
+    return _explanation(model, distances, rows, labels[winner], tally, sentence, "label")
+
+
+def explain_mean(model: "KNNRegressor", distances: Floats, rows: Ints) -> Explanation:
+    """Explain a regressor's answer to one query, given its k neighbours and the runner-up."""
+    targets, near = model.y_[rows[:, : model.k]], distances[:, : model.k]
+    mean = float(running_means(targets, near, model.weights)[0, -1])
+    worth = neighbor_weights(near, model.weights)[0]
+    tally: dict[Any, float] = {}
+    for target, weight in zip(targets[0].tolist(), worth.tolist(), strict=True):
+        tally[target] = tally.get(target, 0) + weight
+    counted = [_short(target) for target in targets[0, worth > 0]]
+    if len(counted) == 1:
+        sentence = f"One neighbour counts, so the prediction is its target, {_short(mean)}."
+    else:
+        kind = "weighted mean" if model.weights == "distance" and near[0, 0] > 0 else "mean"
+        what = (
+            f"{', '.join(counted[:-1])} and {counted[-1]}"
+            if len(counted) <= 7
+            else f"the {len(counted)} targets"
+        )
+        sentence = f"The {kind} of {what} is {_short(mean)}."
+    tally = dict(sorted(tally.items(), key=lambda item: -item[1]))
+    return _explanation(model, distances, rows, mean, tally, sentence, "target")
+
+
+def _explanation(
+    model: "KNN", distances: Floats, rows: Ints, prediction: Any, tally: dict, sentence: str, heading: str
+) -> Explanation:
+    """Add what classifier and regressor share: the table, and a note on exact matches or a tie for last place."""
+    k, near, found = model.k, distances[0], rows[0]
+    names = [model.names_[row] for row in found.tolist()]
+    weighted = model.weights == "distance"
+    matches = np.count_nonzero(near[:k] == 0) if weighted else 0
+    notes = []
+    if matches:
+        who = "1 neighbour is" if matches == 1 else f"{matches} neighbours are"
+        notes.append(f"{who} at distance 0, and under 1/d only exact matches count")
+    if len(found) > k and _equal(near, k - 1, k) and matches in (0, k):
+        notes.append(
+            f"rows {names[k - 1]} and {names[k]} tie for the last place, and {names[k]} is left out "
+            "because it is listed later"
+        )
+    note = "; ".join(notes)
+    summary = f"{sentence} {note[0].upper()}{note[1:]}." if note else sentence
+    weights = neighbor_weights(distances[:, :k], "distance")[0] if weighted else None
+    found = found[:k]
+    return Explanation(
+        prediction, found, names[:k], near[:k], model.y_[found], weights, tally, summary, heading
+    )
+
+
+def _equal(distances: Floats, i: int, j: int) -> bool:
+    """Whether neighbour j is in the same group of equal distances as the earlier neighbour i."""
+    ascending = np.sort(distances)
+    reach = -1.0
+    for distance in ascending[: i + 1]:
+        if distance > reach:
+            reach = distance * (1 + TIE)
+    return bool(distances[j] <= reach)
+
+
+def _fixed(number: float) -> str:
+    """Three decimals, unless that would hide the number or run on."""
+    return f"{number:.3f}" if number == 0 or 0.01 <= number < 1e9 else f"{number:.3g}"
+
+
+def _short(number: float) -> str:
+    """At most three decimals, with no trailing zeros."""
+    return f"{round(number, 3):.12g}" if abs(number) >= 0.1 else f"{number:.3g}"
+
+
+def _tagged(tag: str, texts: list[str]) -> str:
+    """Each text in its own HTML element. MathJax pairs no delimiters across elements, so those get their own."""
+    apart = {ord(mark): f"<span>{mark}</span>" for mark in "$\\"}
+    return "".join(f"<{tag}>{escape(text).translate(apart)}</{tag}>" for text in texts)

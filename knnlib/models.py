@@ -1,0 +1,171 @@
+"""The two models. They are scikit-learn estimators, so they work in `Pipeline` and `GridSearchCV`."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import column_or_1d
+
+from knnlib.distances import Floats, Ints
+from knnlib.explanation import Explanation, explain_mean, explain_vote
+from knnlib.neighbors import Neighbors, Search
+from knnlib.validation import as_column, as_queries, as_table, as_targets, check_choice, check_k, column_names
+from knnlib.voting import TIES, WEIGHTS, running_means, vote
+
+
+class KNN(BaseEstimator):
+    """What both models share: storing the training points, and finding a query's neighbours."""
+
+    def __init__(
+        self,
+        k: int = 5,
+        metric: str = "euclidean",
+        p: float = 2,
+        weights: str = "uniform",
+        standardize: bool = False,
+    ) -> None:
+        self.k = k
+        self.metric = metric
+        self.p = p
+        self.weights = weights
+        self.standardize = standardize
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Store the training points X, one per row, and their answers y."""
+        self._check_settings()
+        points = as_table(X)
+        answers = as_column(y, len(points))
+        self._store(answers if answers.ndim == 1 else column_or_1d(answers, warn=True))
+        # A copy keeps the model safe from later edits to X. Past 64 MB the memory matters more.
+        self.X_ = points.copy() if points.nbytes <= 2**26 else points
+        self.n_features_in_ = points.shape[1]
+        self.names_ = X.index if isinstance(X, pd.DataFrame) else range(len(points))
+        vars(self).pop("feature_names_in_", None)
+        if names := column_names(X):
+            self.feature_names_in_ = np.array(names, dtype=object)
+        self._search = Search(self.X_, self.metric, self.p, self.standardize)
+        self._fitted_with = self.metric, self.p, self.standardize
+        self.scale_ = self._search.scale
+        return self
+
+    def kneighbors(self, queries: ArrayLike | None = None, k: int | None = None) -> Neighbors:
+        """The distances and row numbers of each query's neighbours. Without queries: leave-one-out."""
+        self._check_fitted()
+        points = None if queries is None else self._queries(queries)
+        return self._search.nearest(points, self.k if k is None else k)
+
+    def _store(self, y: NDArray) -> None:
+        self.y_ = y
+
+    def _check_settings(self) -> None:
+        check_k(self.k)
+        check_choice("weights", self.weights, WEIGHTS)
+        check_choice("standardize", self.standardize, (True, False))
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "scale_"):
+            raise NotFittedError("This model has no training points yet; call fit(X, y) first.")
+        self._check_settings()
+        if self._fitted_with != (self.metric, self.p, self.standardize):
+            raise NotFittedError(
+                "The metric, p or standardize has changed since fitting; call fit(X, y) again."
+            )
+
+    def _queries(self, queries: ArrayLike) -> Floats:
+        self._check_fitted()
+        names = getattr(self, "feature_names_in_", None)
+        return as_queries(queries, self.n_features_in_, names, type(self).__name__)
+
+    def _one_query(self, query: Any) -> Neighbors:
+        """One query's neighbours, followed by the runner-up if there is one."""
+        if isinstance(query, pd.Series | dict):
+            query = pd.DataFrame([query])
+        points = self._queries([np.atleast_1d(query)] if np.ndim(query) < 2 else query)
+        if len(points) != 1:
+            raise ValueError(f"explain takes one query, but got {len(points)}; pass a single row.")
+        check_k(self.k, len(self.X_))
+        return self._search.nearest(points, min(self.k + 1, len(self.X_)))
+
+
+class KNNClassifier(ClassifierMixin, KNN):
+    """Predicts the most common label among the k nearest training points.
+
+    metric: "euclidean", "manhattan", "chebyshev", "minkowski" (with p >= 1), "cosine" or "hamming".
+    weights: "uniform" gives each neighbour one vote, "distance" gives it 1/d.
+    standardize: whether to measure each feature in standard deviations of the training points.
+    ties: a tied vote goes to the class with the "nearest" member, or to the "lowest" label.
+    """
+
+    def __init__(
+        self,
+        k: int = 5,
+        metric: str = "euclidean",
+        p: float = 2,
+        weights: str = "uniform",
+        standardize: bool = False,
+        ties: str = "nearest",
+    ) -> None:
+        super().__init__(k, metric, p, weights, standardize)
+        self.ties = ties
+
+    def predict(self, X: ArrayLike) -> NDArray:
+        """The winning label for each row of X."""
+        winners = np.concatenate([winners for _, winners, _ in self._votes(self._queries(X))])
+        return self.classes_[winners]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each class's share of the vote for each row of X, in the order of `classes_`."""
+        queries = self._queries(X)
+        result = np.empty((len(queries), len(self.classes_)))
+        for batch, winners, totals in self._votes(queries):
+            shares = totals / totals.sum(axis=1, keepdims=True)
+            # A tie's winner gets the smallest possible lead, so that argmax agrees with predict.
+            tied = np.flatnonzero(shares.argmax(axis=1) != winners)
+            shares[tied, winners[tied]] = np.nextafter(shares[tied].max(axis=1), 1)
+            result[batch] = shares
+        return result
+
+    def explain(self, query: ArrayLike) -> Explanation:
+        """One prediction spelled out: the neighbours, the tally and any tie."""
+        return explain_vote(self, *self._one_query(query))
+
+    def _votes(self, queries: Floats) -> Iterator[tuple[slice, Ints, Floats]]:
+        n_classes = len(self.classes_)
+        for batch, (distances, rows) in self._search.batches(queries, self.k, n_classes):
+            yield batch, *vote(self.codes_[rows], distances, n_classes, self.weights, self.ties)
+
+    def _store(self, y: NDArray) -> None:
+        if y.dtype.kind in "fc" and (fractions := as_targets(y) % 1).any():
+            raise ValueError(
+                f"Unknown label type: y holds continuous values, such as {y[fractions.argmax()]}; "
+                "use KNNRegressor to predict numbers, or y.astype(str) if these are classes."
+            )
+        self.y_, self.classes_ = y, np.unique(y)
+        self.codes_ = np.searchsorted(self.classes_, y)
+
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        check_choice("ties", self.ties, TIES)
+
+
+class KNNRegressor(RegressorMixin, KNN):
+    """Predicts the mean target of the k nearest training points. The settings are those of KNNClassifier."""
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The neighbours' mean target for each row of X."""
+        queries = self._queries(X)
+        means = np.empty(len(queries))
+        for batch, (distances, rows) in self._search.batches(queries, self.k):
+            means[batch] = running_means(self.y_[rows], distances, self.weights)[:, -1]
+        return means
+
+    def explain(self, query: ArrayLike) -> Explanation:
+        """One prediction spelled out: the neighbours, their mean and any tie."""
+        return explain_mean(self, *self._one_query(query))
+
+    def _store(self, y: NDArray) -> None:
+        self.y_ = as_targets(y)

@@ -1,0 +1,141 @@
+"""Turn what a user passes into arrays, or say what is wrong with it.
+
+A few phrases in the messages are the ones that scikit-learn's estimator checks look for.
+"""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+
+from knnlib.distances import Floats
+
+LARGEST = 1e300  # Beyond this, a sum of differences could overflow.
+
+
+def as_table(data: Any, name: str = "X") -> Floats:
+    """Finite float64 numbers, one row per point and one column per feature."""
+    if issparse(data):
+        raise TypeError(f"{name} is a sparse matrix; pass {name}.toarray() instead.")
+    try:
+        table = data.to_numpy() if isinstance(data, pd.DataFrame) else np.asarray(data)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length; give each the same features.") from None
+    if table.shape[:1] == (0,):
+        raise ValueError(f"{name} has no rows; give it at least one point.")
+    if table.ndim != 2:
+        raise ValueError(
+            f"{name} has shape {table.shape}, but must be a table with one row per point. "
+            "Reshape your data: [[4, 5]] is one point with two features, [[4], [5]] is two points with one."
+        )
+    if table.shape[1] == 0:
+        raise ValueError(f"{name} has 0 feature(s) (shape={table.shape}) while a minimum of 1 is required.")
+    return _as_numbers(table, name, getattr(data, "columns", range(table.shape[1])))
+
+
+def _as_numbers(table: NDArray, name: str, columns: Sequence | None = None) -> Floats:
+    """The table as float64, or an error that names the first cell that is no finite number."""
+
+    def place(row: int, column: int) -> str:
+        where = "" if columns is None else f", column {list(columns)[column]!r}"
+        return f"in row {row} (counting from 0){where}"
+
+    if table.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported: give {name} real numbers.")
+    if table.dtype.kind in "OmM":
+        table = np.where(pd.isna(table), np.nan, table.astype(object))
+    try:
+        numbers = table.astype(float, copy=False)
+    except (TypeError, ValueError):
+        for (row, column), cell in np.ndenumerate(table.astype(object)):
+            try:
+                float(cell)
+            except (TypeError, ValueError) as error:
+                advice = "turn that column into numbers, or leave it out"
+                raise type(error)(f"{name} has {cell!r} {place(row, column)}; {advice} ({error}).") from None
+        raise
+    if not -LARGEST <= numbers.min() <= numbers.max() <= LARGEST:
+        row, column = np.argwhere(~(np.abs(numbers) <= LARGEST))[0]
+        cell = numbers[row, column]
+        what = "a missing value (NaN)" if np.isnan(cell) else cell
+        raise ValueError(
+            f"{name} has {what} {place(row, column)}; "
+            f"drop that row, or put a number between -{LARGEST} and {LARGEST} there."
+        )
+    return numbers
+
+
+def as_queries(data: Any, width: int, columns: Sequence | None, owner: str) -> Floats:
+    """A table of queries with the training features: `width` of them, and the same names if both have names."""
+    names = column_names(data)
+    if names is not None and columns is not None and names != list(columns):
+        raise ValueError(
+            f"The queries have the columns {names}, but the training points have {list(columns)}; "
+            "pass the same columns in the same order."
+        )
+    queries = as_table(data, "The table of queries")
+    if queries.shape[1] != width:
+        raise ValueError(
+            f"X has {queries.shape[1]} features, but {owner} is expecting {width} features as input; "
+            "give each query the same features as the training points."
+        )
+    return queries
+
+
+def column_names(data: Any) -> list[str] | None:
+    """A table's column names, if they are all text."""
+    names = list(getattr(data, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def as_column(y: Any, n: int) -> NDArray:
+    """One label or target for each of n rows, with none missing."""
+    if y is None:
+        raise ValueError("Fitting requires y to be passed, but the target y is None; call fit(X, y).")
+    # NumPy would turn a NaN in a list of text into the label "nan".
+    given = np.array(y, dtype=object if isinstance(y, list | tuple) else None)
+    if given.shape[:1] != (n,) or given.size != n:
+        raise ValueError(f"X has {n} rows, but y has shape {given.shape}; give exactly one y for each row.")
+    if (missing := pd.isna(given)).any():
+        raise ValueError(
+            f"y has a missing value (NaN) in row {missing.argmax()} (counting from 0); drop that row."
+        )
+    if given.dtype == object:
+        kinds = set(map(type, given.flat))
+        if len({issubclass(kind, str) for kind in kinds}) > 1:
+            raise ValueError("y mixes text with other values; make it all text or all numbers.")
+        return np.array(given.tolist())
+    return given
+
+
+def as_targets(y: NDArray) -> Floats:
+    """A regressor's targets: finite numbers."""
+    if y.dtype.kind == "U":
+        raise ValueError(
+            f"y holds text, such as {y[0].item()!r}; pass numbers, or use KNNClassifier for labels."
+        )
+    return _as_numbers(y[:, None], "y")[:, 0]
+
+
+def check_k(k: Any, n: int | None = None, leave_one_out: bool = False) -> None:
+    """Refuse a k that n training points cannot supply."""
+    most = np.inf if n is None else n - leave_one_out
+    if most == 0:
+        raise ValueError("Leaving one out needs at least 2 training points, but there is only 1; add more.")
+    choices = "of at least 1" if n is None else f"from 1 to {most}"
+    if isinstance(k, bool) or not isinstance(k, Integral) or k < 1:
+        raise ValueError(f"k={k}, but k counts neighbours; choose a whole number {choices}.")
+    if k > most:
+        points = "is only 1 training point" if most == 1 else f"are only {most} training points"
+        once = " once one is left out" if leave_one_out else ""
+        raise ValueError(f"k={k}, but there {points}{once}; choose k {choices}.")
+
+
+def check_choice(name: str, value: Any, choices: tuple) -> None:
+    """Refuse a setting that is not one of the choices."""
+    if value not in choices:
+        raise ValueError(f"Unknown {name}={value!r}; choose {' or '.join(map(repr, choices))}.")

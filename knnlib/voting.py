@@ -1,0 +1,73 @@
+"""From neighbours to a prediction: a vote for a class, or a mean for a number.
+
+Every array has one row per query, and that query's neighbours along it, nearest first.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from knnlib.distances import TIE, Floats, Ints
+
+WEIGHTS = ("uniform", "distance")
+TIES = ("nearest", "lowest")
+
+
+def neighbor_weights(distances: Floats, weights: str = "uniform") -> Floats:
+    """What each neighbour counts for: 1, or 1/d. Under 1/d, a query's exact matches alone count."""
+    if weights == "uniform":
+        return np.ones_like(distances)
+    first = distances[:, :1]
+    # Only the ratios matter, so where 1/d could overflow, the nearest neighbour counts for 1.
+    unit = np.where((first < 1e-100) | (first > 1e100), first, 1)
+    return np.divide(unit, distances, out=np.ones_like(distances), where=distances > 0)
+
+
+def leaders(totals: Floats) -> np.ndarray:
+    """Which classes share the top total."""
+    return totals >= totals.max(axis=1, keepdims=True) * (1 - TIE)
+
+
+def elect(totals: Floats, codes: Ints, ties: str = "nearest") -> Ints:
+    """The class with the top total. Among equals: the one with the nearest member, or the lowest."""
+    leading = leaders(totals)
+    if ties == "lowest":
+        return leading.argmax(axis=1)
+    queries = np.arange(len(codes))
+    return codes[queries, leading[queries[:, None], codes].argmax(axis=1)]
+
+
+def vote(
+    codes: Ints, distances: Floats, n_classes: int, weights: str = "uniform", ties: str = "nearest"
+) -> tuple[Ints, Floats]:
+    """Each query's winning class, and every class's total. `codes` numbers the classes from 0."""
+    cells = codes + n_classes * np.arange(len(codes))[:, None]
+    worth = neighbor_weights(distances, weights)
+    totals = np.bincount(cells.ravel(), worth.ravel(), len(codes) * n_classes).reshape(-1, n_classes)
+    return elect(totals, codes, ties), totals
+
+
+def running_votes(
+    codes: Ints, distances: Floats, n_classes: int, weights: str = "uniform", ties: str = "nearest"
+) -> Iterator[tuple[Ints, Floats]]:
+    """What `vote` gives for k = 1, 2, 3, ..., adding one neighbour at a time. The totals array is reused."""
+    n = len(codes)
+    totals, top, winners = np.zeros((n, n_classes)), np.zeros(n), codes[:, 0]
+    flat, starts = totals.ravel(), n_classes * np.arange(n)
+    for k, worth in enumerate(neighbor_weights(distances, weights).T, start=1):
+        voters = codes[:, k - 1]
+        cells = starts + voters
+        flat[cells] = raised = flat[cells] + worth
+        # Only the class that has just gained can change the result.
+        winners = np.where(raised > top, voters, winners)
+        close = np.flatnonzero(np.abs(raised - top) <= 2 * TIE * top)
+        if close.size:
+            winners[close] = elect(totals[close], codes[close, :k], ties)
+        top = np.maximum(top, raised)
+        yield winners, totals
+
+
+def running_means(targets: Floats, distances: Floats, weights: str = "uniform") -> Floats:
+    """The weighted mean of the first k targets, in column k - 1."""
+    worth = neighbor_weights(distances, weights)
+    return np.cumsum(worth * targets, axis=1) / np.cumsum(worth, axis=1)
