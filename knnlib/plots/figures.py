@@ -1,0 +1,52 @@
+"""Figures without pyplot, and how a notebook shows them."""
+
+import base64
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from knnlib.plots.theme import theme
+
+DPI = 100
+Size = tuple[int, int]
+
+
+def new_canvas(size: Size, density: float = 1) -> FigureCanvasAgg:
+    """An empty figure of `size` screen pixels, drawn with `density` image pixels to each."""
+    return FigureCanvasAgg(Figure((size[0] / DPI, size[1] / DPI), DPI * density, layout="constrained"))
+
+
+def encode(canvas: FigureCanvasAgg, *, quick: bool = False) -> bytes:
+    """What is on the canvas as a PNG or, some six times sooner, as a fine JPEG."""
+    pixels: Any = canvas.buffer_rgba()
+    image = Image.frombuffer("RGBX", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "RGBX", 0, 1)
+    file = io.BytesIO()
+    if quick:
+        image.save(file, "jpeg", quality=92, subsampling=0)
+    else:
+        image.convert("RGB").save(file, "png", compress_level=3)
+    return file.getvalue()
+
+
+def bundle(png: bytes, alt: str, width: int) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A picture as notebook output. Its text form is constant, so that saved outputs compare equal."""
+    data = {"image/png": base64.b64encode(png).decode(), "text/plain": "<picture>"}
+    return data, {"image/png": {"alt": alt, "width": width}}
+
+
+@contextmanager
+def picture(alt: str, columns: int = 1, rows: int = 1, size: Size | None = None) -> Iterator[Any]:
+    """Give Axes to draw on in a `with` block, then show them. `alt` describes the picture in words."""
+    size = size or (520 if columns == 1 else 860, 400 if rows == 1 else 520)
+    with theme():
+        canvas = new_canvas(size, density=1.5)
+        yield canvas.figure.subplots(rows, columns)
+        canvas.draw()
+    data, metadata = bundle(encode(canvas), alt, size[0])
+    display(data, metadata=metadata, raw=True)

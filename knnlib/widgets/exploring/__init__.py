@@ -1,0 +1,1 @@
+"""The Explorer: scenes (its data), panels (its picture), editing (pointer and keys), app (its controls)."""

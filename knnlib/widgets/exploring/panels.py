@@ -1,0 +1,116 @@
+"""The Explorer's picture: the decision map with one vote on it, beside the accuracy for each k."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from knnlib import plots
+from knnlib.evaluation import loo_curve
+from knnlib.models import KNNClassifier
+from knnlib.plots.geometry import Limits
+from knnlib.voting import running_votes
+from knnlib.widgets.exploring.scenes import Place, Scene
+
+
+class Backdrop(NamedTuple):
+    """All that the still parts of the picture depend on."""
+
+    columns: tuple
+    limits: Limits
+    key: tuple
+    lowest_score: float
+    top_k: int
+
+
+class Analysis:
+    """What follows from the points and the model's settings, for every k at once."""
+
+    def __init__(self, scene: Scene, top_k: int, shade: bool, edges: bool, **settings: Any) -> None:
+        self.scene, self.xy, count = scene, scene.X.to_numpy(), len(scene.y)
+        self.styles = plots.class_styles(scene.classes)
+        self.ks = range(1, max(min(top_k, count - 1), 1) + 1)
+        self.lettered = scene.lettered
+        self.exact_edges = edges and settings["metric"] == "euclidean"
+        present, lowest = [], 0.0
+        if count:
+            self.model = model = KNNClassifier(k=1, **settings).fit(scene.X, scene.y)
+            cells = edges and not self.exact_edges
+            self.maps = plots.DecisionMaps(
+                model, scene.limits, self.ks, self.styles, shade=shade, cells=cells
+            )
+            present = model.classes_.tolist()
+        if count > 1:
+            self.curve = loo_curve(model, self.xy, scene.y, self.ks)
+            distances, rows = model.kneighbors(self.xy, self.ks[-1])
+            votes = running_votes(model.codes_[rows], distances, len(present), model.weights, model.ties)
+            self.training = [np.mean(winners == model.codes_) for winners, _ in votes]
+            # Three fixed ranges, with room below for the key: the axis seldom moves during a drag.
+            worst = min(*self.curve.scores, *self.training)
+            lowest = 0.7 if worst > 0.78 else 0.4 if worst > 0.55 else 0
+        key = tuple(item for item in self.styles.items() if item[0] in present)
+        self.backdrop = Backdrop(tuple(scene.X.columns), scene.limits, key, lowest, top_k)
+
+
+def place(xy: Any) -> str:
+    return f"({xy[0]:.10g}, {xy[1]:.10g})"
+
+
+def stage(figure: Figure, backdrop: Backdrop) -> Callable[..., str]:
+    plane, chart = figure.subplots(1, 2, width_ratios=[1.12, 1])
+    left, right, bottom, top = backdrop.limits
+    to_scale = bool(np.isclose(right - left, top - bottom, atol=0))
+    plots.plane(plane, pd.DataFrame(columns=backdrop.columns), backdrop.limits, equal=to_scale)
+    many = len(backdrop.key) > 12
+    plots.legend(plane, dict(backdrop.key), query=True, fontsize=8 if many else 11, labelspacing=0.3)
+    plots.k_axis(chart, [1, backdrop.top_k])
+    margin = 0.03 * (1 - backdrop.lowest_score)
+    chart.set(
+        ylim=(backdrop.lowest_score - margin, 1 + margin), title="Accuracy for each k", ylabel="accuracy"
+    )
+    looks = {"training": plots.TRAINING, "leave-one-out": plots.HELD_OUT, "peak": plots.PEAK}
+    chart.legend(
+        [Line2D([], [], **look) for look in looks.values()], looks, loc="lower right", labelspacing=0.2
+    )
+
+    def frame(analysis: Analysis, k: int, query: Place, selected: int | None, mistakes: bool) -> str:
+        scene, xy = analysis.scene, analysis.xy
+        plane.title.set_text(f"Decision map, k = {k}" + ("" if to_scale else " (unequal axes)"))
+        if not len(xy):
+            plots.query_point(plane, query)
+            return "There are no points yet. Click in the square to add one."
+        analysis.model.k = k
+        analysis.maps.draw(plane, k)
+        plots.points(plane, xy, scene.y, dict(backdrop.key))
+        if analysis.lettered:
+            plots.point_names(plane, xy, scene.X.index)
+        if analysis.exact_edges:
+            plots.voronoi_edges(plane, xy, analysis.model.scale_)
+        words = (
+            f"Query at {place(query)}. {plots.vote(plane, analysis.model, query, analysis.styles).summary}\n"
+        )
+        if selected is not None:
+            plots.rings(plane, xy[selected], size=18)
+            words += f"Selected: {scene.y[selected]} at {place(xy[selected])}. "
+        if len(xy) == 1:
+            return words + "Leave-one-out needs a second point."
+        curve = analysis.curve
+        wrong = curve.predictions[k - 1] != scene.y
+        if mistakes:
+            plots.rings(plane, xy[wrong], "x", size=11)
+        plots.line(chart, curve.ks, analysis.training, **plots.TRAINING)
+        plots.line(chart, curve.ks, curve.scores, **plots.HELD_OUT)
+        plots.line(chart, curve.best_k, curve.best_score, **plots.PEAK)
+        plots.cursor(chart, k, curve.scores[k - 1])
+        words += (
+            f"Leave-one-out at k = {k}: {len(xy) - wrong.sum():,} of {len(xy):,} right ({curve.scores[k - 1]:.3f}); "
+            f"peak {curve.best_score:.3f} at k = {curve.best_k}. Training accuracy: {analysis.training[k - 1]:.3f}."
+        )
+        if k == 2 and analysis.model.ties == "nearest":
+            words += " k = 2 always predicts as k = 1 does."
+        return words
+
+    return frame

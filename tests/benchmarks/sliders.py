@@ -1,0 +1,110 @@
+"""Time from an input event to the new picture in JupyterLab and Chromium, beside the usual `interact` pattern.
+
+Usage: python -m tests.benchmarks.sliders [WIDGET ...]
+"""
+
+import statistics
+import sys
+import tempfile
+
+from tests.browser.lab import chromium, jupyterlab
+from tests.catalogue import WIDGETS
+
+ROUNDS, MOVES = 2, 8
+
+USUAL = """\
+import matplotlib.pyplot as plt
+from ipywidgets import IntSlider, interact
+from sklearn.inspection import DecisionBoundaryDisplay
+from sklearn.neighbors import KNeighborsClassifier
+from knnlib import datasets
+
+X, y = datasets.blobs()
+X, y = X.to_numpy(), [list(datasets.COLOURS).index(label) for label in y]
+
+@interact(k=IntSlider(5, 1, 25))
+def draw(k):
+    model = KNeighborsClassifier(k).fit(X, y)
+    display = DecisionBoundaryDisplay.from_estimator(
+        model, X, grid_resolution=300, response_method="predict", alpha=0.3
+    )
+    display.ax_.scatter(*X.T, c=y)
+    plt.show()
+"""
+
+# The clock runs from the event's own time stamp to the first animation frame after the picture is ready.
+STOPWATCH = """() => {
+    let started, finish;
+    window.arm = (type) => {
+        window.elapsed = new Promise((resolve) => finish = resolve);
+        addEventListener(type, (event) => started = event.timeStamp, {capture: true, once: true});
+    };
+    const stop = () => {
+        const [from, done] = [started, finish];
+        started = undefined;
+        if (from) requestAnimationFrame(() => done(performance.now() - from));
+    };
+    addEventListener("knn-frame", (event) => event.detail.sharp || stop());
+    document.addEventListener("load", (event) => event.target.tagName === "IMG" && stop(), true);
+}"""
+
+
+def timed(page, event, action):
+    page.wait_for_timeout(40)
+    page.evaluate("arm", event)
+    action()
+    return page.evaluate("elapsed")
+
+
+def slider_times(page, slider):
+    """Single steps, away from the nearer end of the slider and back."""
+    slider.focus()
+    low, now, high = (float(slider.get_attribute(f"aria-value{end}")) for end in ("min", "now", "max"))
+    keys = ["ArrowRight", "ArrowLeft"] if high - now >= now - low else ["ArrowLeft", "ArrowRight"]
+    keys = [key for key in keys for _ in range(2)] * (MOVES // 4)
+    return [timed(page, "keydown", lambda key=key: page.keyboard.press(key)) for key in keys]
+
+
+def drag_times(notebook, live, xy):
+    """A drag that starts on the place that the Python expression `xy` gives."""
+    page, (x, y) = live.page, live.pixel(notebook, "shown", xy)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    steps = range(8, 8 + 3 * MOVES, 3)
+    times = [timed(page, "pointermove", lambda step=step: page.mouse.move(x + step, y)) for step in steps]
+    page.mouse.up()
+    return times
+
+
+def measure(notebook, name):
+    """Each gesture's times on one widget, taking turns with the usual pattern."""
+    page, times = notebook.page, {}
+    page.evaluate(STOPWATCH)
+    for _ in range(ROUNDS):
+        usual = page.locator(".widget-interact")
+        usual.scroll_into_view_if_needed()
+        times.setdefault("usual", []).extend(slider_times(page, usual.get_by_role("slider")))
+        live = notebook.live(0)
+        label = live.box.locator(".widget-slider .widget-label").first.inner_text()
+        times.setdefault(f"{label} slider", []).extend(slider_times(page, live.slider))
+        if name == "explorer":
+            for gesture, xy in {"query drag": "shown.query", "point drag": "shown.X.iloc[1]"}.items():
+                times.setdefault(gesture, []).extend(drag_times(notebook, live.settle(), xy))
+        live.settle()
+    return {gesture: statistics.median(values) for gesture, values in times.items()}
+
+
+def main(names=()):
+    print("| widget | gesture | ours (ms) | usual (ms) | ratio |\n|---|---|--:|--:|--:|")
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder, jupyterlab(browser, folder) as lab:
+        for name in names or WIDGETS:
+            ours = f"from tests.catalogue import WIDGETS\nshown = WIDGETS[{name!r}]()\nshown"
+            with lab.scratch(ours, USUAL) as notebook:
+                medians = measure(notebook, name)
+            usual = medians.pop("usual")
+            for gesture, ms in medians.items():
+                print(f"| `{name}` | {gesture} | {ms:.0f} | {usual:.0f} | {usual / ms:.1f}x |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
