@@ -1,0 +1,54 @@
+"""What the learner sees: the same words as plain text and as HTML that needs no script or style sheet."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Literal
+
+Status = Literal["correct", "not right yet", "not attempted yet"]
+_MARKS = {"correct": ("✓", "#009e73"), "not right yet": ("✗", "#d55e00"), "not attempted yet": ("○", "#888")}
+
+
+def paragraphs(text: str) -> str:
+    """One HTML paragraph per line of `text`, with `backticks` as code."""
+    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text, quote=False))
+    return "".join(f'<p style="margin:6px 0">{line}</p>' for line in marked.splitlines())
+
+
+def block(text: str) -> str:
+    """Code, or the learner's own text, shown exactly as it is."""
+    return f'<pre style="margin:6px 0;white-space:pre-wrap">{escape(text, quote=False)}</pre>'
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """A verdict, the evidence for it, and `folds` of (title, HTML) that open one inside another."""
+
+    name: str
+    status: Status
+    message: str = ""
+    evidence: Mapping[str, str] = field(default_factory=dict)
+    folds: Sequence[tuple[str, str]] = ()
+
+    @property
+    def _headline(self) -> str:
+        return f"{_MARKS[self.status][0]} {self.name}: {self.status}"
+
+    @property
+    def _evidence(self) -> str:
+        return "\n".join(f"{label + ':':<14}{text}" for label, text in self.evidence.items())
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [self._headline, self.message, self._evidence]))
+
+    def _repr_html_(self) -> str:
+        folded = ""
+        for title, body in reversed(self.folds):
+            summary = f'<summary style="cursor:pointer">{title}</summary>'
+            folded = f'<details style="margin:6px 0">{summary}{body}{folded}</details>'
+        return (
+            f'<div style="border-left:4px solid {_MARKS[self.status][1]};padding:2px 12px">'
+            f"<strong>{escape(self._headline)}</strong>{paragraphs(self.message)}"
+            f"{block(self._evidence) if self.evidence else ''}{folded}</div>"
+        )
