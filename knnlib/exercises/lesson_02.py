@@ -29,6 +29,10 @@ def _vote_on_a_line(labels: list[str], distances: list[float], k: int) -> str:
     return KNNClassifier(k=k).fit(np.c_[distances], labels).predict([[0]])[0]
 
 
+def _six_points_say(place: list[float], k: int) -> str:
+    return KNNClassifier(k=k).fit(*datasets.six_points()).predict([place])[0]
+
+
 def _tally(labels: list[str], distances: list[float], k: int) -> Counter:
     return Counter(labels[row] for row in np.argsort(distances, kind="stable")[:k])
 
@@ -60,6 +64,24 @@ EXERCISES = [
             "The smallest sum belongs to the nearest point, so you can skip the square roots.",
         ],
         why="C and D are Blue and B is Red, so k = 3 says Blue here, where it said Red at (4, 4).",
+    ),
+    Value(
+        "outvoted_neighbour",
+        solution="""
+            # One of many places: the Red point A is nearest, then come the Blue points D and E.
+            answer = (2.5, 3)
+        """,
+        alternative=lambda: [2, 3],
+        accept=lambda place: [_six_points_say(place, k) for k in (1, 3)] == ["Red", "Blue"],
+        mistakes={
+            "that is where the star started, and there k = 3 says Red as well.": (4, 4),
+            "across and up are swapped. Give the first number of the caption first.": (3, 2.5),
+        },
+        hints=[
+            "You need a place whose nearest point is Red, and whose next two are both Blue.",
+            "Set k to 3 and watch the sorted list while you drag the star from A towards E.",
+        ],
+        why="The nearest point has one vote like any other, so two farther ones can outvote it.",
     ),
     Function(
         "nearest_rows",

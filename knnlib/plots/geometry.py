@@ -131,15 +131,21 @@ def voronoi_edges(ax: Axes, X: ArrayLike, scale: ArrayLike = 1) -> None:
 
 def scatter(
     ax: Axes,
-    X: ArrayLike,
+    X: Any,
     y: ArrayLike,
     limits: Limits | None = None,
     *,
+    query: ArrayLike | None = None,
+    names: bool = False,
     equal: bool = True,
     key: bool = True,
 ) -> None:
-    """Draw labelled points on a plane of their own, with a key."""
+    """Draw labelled points on a plane of their own. With `names`, X's row names stand beside them."""
     plane(ax, X, limits, equal=equal)
     points(ax, X, y)
+    if names:
+        point_names(ax, X, X.index)
+    if query is not None:
+        query_point(ax, query)
     if key:
-        legend(ax, class_styles(np.asarray(y)))
+        legend(ax, class_styles(np.asarray(y)), query=query is not None)

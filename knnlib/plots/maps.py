@@ -107,8 +107,8 @@ class DecisionMaps:
 
     def pixels(self, k: int, shape: Shape, *, hurry: bool = False) -> NDArray[np.uint8]:
         """The map as RGBA rows, lowest first: exact or, in a hurry, the finest that is at hand."""
-        sheet = self.exact(k, shape)
-        if hurry and not sheet.done:
+        sheet = self._exact if hurry else self.exact(k, shape)
+        if sheet is None or (hurry and not (sheet.done and sheet.shape == shape and k in sheet.grids)):
             ready = k in self._ahead.grids and self._ahead.done
             sheet = self._ahead if ready else _Sheet(self, _DRAFT, [k])
         colours = self._palette.ravel().take(sheet.filled().grids[k])

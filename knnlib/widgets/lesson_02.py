@@ -4,8 +4,9 @@ from matplotlib.figure import Figure
 
 from knnlib import datasets, plots
 from knnlib.models import KNNClassifier
-from knnlib.widgets.controls import Handle, slider, tick
+from knnlib.widgets.controls import slider, tick
 from knnlib.widgets.live import Frame, Live
+from knnlib.widgets.pointer import Handle
 
 
 def six_points(k: int = 3, query: tuple[float, float] = (4, 4), swap: bool = False) -> Live:
@@ -18,8 +19,7 @@ def six_points(k: int = 3, query: tuple[float, float] = (4, 4), swap: bool = Fal
         X, y = table.iloc[order], labels[order]
         model = KNNClassifier().fit(X, y)
         plane, ranking = figure.subplots(1, 2)
-        plots.scatter(plane, X, y, (0, 8, 0, 8), key=False)
-        plots.point_names(plane, X, X.index)
+        plots.scatter(plane, X, y, (0, 8, 0, 8), names=True, key=False)
         plots.legend(plane, styles, query=True)
         plane.set_title("The query and its neighbours")
         ranking.set(xlim=(0, 10), ylim=(6.6, 0.4), xlabel="distance to the query", ylabel="place")

@@ -1,11 +1,9 @@
 """The one mechanism behind every widget: controls, and a picture that follows them."""
 
-import inspect
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import ipywidgets
@@ -13,27 +11,26 @@ from matplotlib.axes import Axes
 
 from knnlib.plots.figures import Size, bundle
 from knnlib.widgets import lifetime
-from knnlib.widgets.controls import ARROWS, Event, Handle, inside, row
-from knnlib.widgets.painter import Painter
+from knnlib.widgets.controls import row, slider_position, slider_values
+from knnlib.widgets.painter import Painter, Settings, asked_for
+from knnlib.widgets.pointer import ARROWS, Event, Handle, Pointer
 from knnlib.widgets.screen import Screen
 
-Frame = Callable[..., str]
+Frame = Callable[..., "str | Frame"]
 
-_WORK_SECONDS = 0.012  # of work at rest, before listening to the controls again
+_WORK_SECONDS = 0.012  # of work in a pause, before listening to the controls again
+_AHEAD = 25  # frames of the main slider that are sent before they are asked for
 _log = logging.getLogger("knnlib.widgets")
 _log.addHandler(logging.NullHandler())
-
-
-def _asked_for(function: Callable, settings: dict[str, Any]) -> dict[str, Any]:
-    return {name: settings[name] for name in inspect.signature(function).parameters if name in settings}
 
 
 class Live(ipywidgets.VBox):
     """A figure that follows its controls.
 
     `stage(figure, ...)` draws what stands still and returns `frame(...)`, which draws the rest and returns a
-    sentence stating the result. Each is called with the values of the controls that its parameters name, and
-    again when one of those changes. The first control is the main one.
+    sentence stating the result (or a further such function). Each is called with the values of the controls
+    that its parameters name, and again when one of those changes. The first control is the `main` one: if it
+    is a slider, its frames are drawn ahead, so a frame must do nothing but draw.
 
     `on_input` receives the pointer's events and those of `keys`; `help` tells a screen reader what they do.
     """
@@ -48,39 +45,44 @@ class Live(ipywidgets.VBox):
         keys: Iterable[str] = ARROWS,
         help: str = "",
     ) -> None:
-        self.controls, self.size, self.caption = controls, size, ""
-        self._stage, self._on_input = stage, on_input
-        self._staged_with: dict[str, Any] | None = None
-        self._density = 1.0
-        self._depth, self._stale = 0, False
-        self._pressed_on: int | None = None
+        self.controls, self.size = controls, size
+        self._main_name, self.main = next(iter(controls.items()))
+        self._stage, self._on_input, self._pointer = stage, on_input, Pointer()
+        self._density, self._depth, self._stale, self._restage = 1.0, 0, False, True
+        self._epoch = 0  # counts the changes that spoil the frames drawn ahead
+        self._sent_ahead: set[tuple[int, int]] = set()
+        self._outbox: list[dict[str, Any]] = []
         self._handles = [control for control in controls.values() if isinstance(control, Handle)]
         if self._handles and not help:
             help = "Drag in the picture, or press the arrow keys, to move the query."
         self._compose()
-        self.screen = Screen(size=size, help=help, keys_used=list(keys))
+        slider = self.main.model_id if slider_values(self.main) else ""
+        self.screen = Screen(size=size, slider=slider, help=help, keys_used=list(keys))
         self._show(hurry=False)
-        shown = [control for control in controls.values() if isinstance(control, ipywidgets.Widget)]
-        self.bar = row(*shown)
+        self.bar = row(*(control for control in controls.values() if isinstance(control, ipywidgets.Widget)))
         super().__init__([self.bar, self.screen])
         self.add_class("knn-live")
         self.screen.on_msg(lambda _screen, message, _buffers: self.receive(message))
         for control in controls.values():
-            control.observe(lambda _change: self.refresh(), "value")
+            control.observe(self._control_changed, "value")
         lifetime.register(self)
 
     @property
     def axes(self) -> list[Axes]:
         return self._painter.figure.axes
 
-    def png(self) -> bytes:
-        """The picture as it stands, exact, as the contents of a PNG file."""
-        return self._painter.paint(hurry=False)
-
     @property
     def alt(self) -> str:
         """What the picture shows now, in words."""
         return f"{self._painter.title} {self.caption}".strip()
+
+    def png(self) -> bytes:
+        """The picture as it stands, exact, as the contents of a PNG file."""
+        return self._painter.paint(hurry=False)
+
+    def settings(self) -> Settings:
+        """The values that `stage` and `frame` may ask for by name."""
+        return {name: control.value for name, control in self.controls.items()}
 
     @contextmanager
     def changes(self) -> Iterator[None]:
@@ -97,17 +99,21 @@ class Live(ipywidgets.VBox):
                 raise
             _log.exception("A widget failed")
             self.caption = f"That did not work. {type(error).__name__}: {error}"
-            self.screen.frame = self.screen.frame | {"caption": self.caption, "failed": True}
+            self._epoch += 1
             self._work: Iterator[None] = iter(())
+            self.screen.frame = self.screen.frame | {
+                "caption": self.caption,
+                "failed": True,
+                "epoch": self._epoch,
+            }
         finally:
             self._depth -= 1
 
     def refresh(self, *, restage: bool = False) -> None:
         """Draw a new frame, after a change that no control holds; with `restage`, the still parts too."""
         with self.changes():
-            self._stale = True
-            if restage:
-                self._staged_with = None
+            self._epoch += 1
+            self._stale, self._restage = True, self._restage or restage
 
     def button(self, description: str, action: Callable[[], object], tooltip: str = "") -> Any:
         """A button that calls `action` and redraws. Add it to `bar.children`, or to a layout of your own."""
@@ -123,47 +129,55 @@ class Live(ipywidgets.VBox):
 
     def receive(self, message: dict[str, Any]) -> None:
         """Act on one message from the browser, which sends no other until it is answered."""
-        answer = {}
-        with self.changes():
-            if message["kind"] == "rest":
-                answer["more"] = self.rest(message["density"])
-            else:
-                event = self._event(message)
+        answer: dict[str, Any] = {}
+        try:
+            with self.changes():
+                if message["kind"] == "rest":
+                    answer["more"] = not self._stale and self.rest(message["density"])
+                    return
+                event = self._pointer.event(message, self._painter.figure)
                 for handle in self._handles:
                     handle.follow(event, self.axes)
                 if self._on_input:
                     self._on_input(event)
-        self.screen.send(answer)
+        finally:
+            frames, self._outbox = self._outbox, []
+            images = [frame.pop("image") for frame in frames]
+            self.screen.send(answer | {"frames": frames}, images)
 
-    def _event(self, message: dict[str, Any]) -> Event:
-        if message["kind"] == "key":
-            return Event("key", key=message["key"], shift=message["shift"])
-        figure = self._painter.figure
-        pixel = figure.transFigure.transform(message["at"])
-        if message["kind"] == "down":
-            self._pressed_on = next((i for i, ax in enumerate(self.axes) if ax.bbox.contains(*pixel)), None)
-        if self._pressed_on is None:
-            return Event(message["kind"])
-        ax = self.axes[self._pressed_on]
-        xy = inside(ax, ax.transData.inverted().transform(pixel))
-        return Event(message["kind"], ax, xy, message["reach"] * figure.bbox.width)
+    def rest(self, density: float = 1) -> bool:
+        """Use a pause to sharpen the picture and get ready for the next move. Is there more to do?"""
+        density = min(max(round(density, 2), 1), 3)
+        if density != self._density:
+            self._density, self._epoch = density, self._epoch + 1
+            self._painter.set_density(density)
+            self._work = self._sharpen()
+        until = time.perf_counter() + _WORK_SECONDS
+        while time.perf_counter() < until:
+            if next(self._work, "done") == "done":
+                return False
+        return True
 
-    def settings(self) -> dict[str, Any]:
-        """The values that `stage` and `frame` may ask for by name."""
-        return {name: control.value for name, control in self.controls.items()}
+    def _control_changed(self, change: Any) -> None:
+        with self.changes():
+            self._stale = True
+            if change.owner is not self.main:
+                self._epoch += 1
 
     def _compose(self) -> None:
         settings = self.settings()
-        values = _asked_for(self._stage, settings)
-        if values != self._staged_with:
-            self._painter = Painter(partial(self._stage, **values), self.size, self._density)
-            self._staged_with = values
-        self.caption = self._painter.compose(_asked_for(self._painter.frame, settings))
+        if self._restage or asked_for(self._stage, settings) != self._painter.staged_with:
+            self._painter: Painter = Painter(self._stage, settings, self.size, self._density)
+            self._restage = False
+        self.caption = self._painter.compose(settings)
+
+    def _frame(self, caption: str, position: int | None, *, hurry: bool) -> dict[str, Any]:
+        about = {"title": self._painter.title, "caption": caption, "position": position, "epoch": self._epoch}
+        return about | {"image": self._painter.paint(hurry=hurry), "sharp": not hurry}
 
     def _show(self, *, hurry: bool) -> None:
-        image = self._painter.paint(hurry=hurry)
-        words = {"title": self._painter.title, "caption": self.caption, "failed": False}
-        self.screen.frame = {"image": image, "sharp": not hurry} | words
+        position = slider_position(self.main) if self.screen.slider else None
+        self.screen.frame = self._frame(self.caption, position, hurry=hurry)
         self._work = self._sharpen() if hurry else self._prepare()
 
     def _sharpen(self) -> Iterator[None]:
@@ -173,21 +187,21 @@ class Live(ipywidgets.VBox):
         yield
 
     def _prepare(self) -> Iterator[None]:
+        """Work out the maps for every k, then draw the frames on either side of the main slider's handle."""
         for artist in self._painter.maps:
             yield from artist.maps.prepare()
-
-    def rest(self, density: float) -> bool:
-        """Use a pause to sharpen the picture and get ready for the next move. Is there more to do?"""
-        density = min(max(round(density, 2), 1), 3)
-        if density != self._density and not self._stale:
-            self._density = density
-            self._painter.set_density(density)
-            self._show(hurry=True)
-        until = time.perf_counter() + _WORK_SECONDS
-        while time.perf_counter() < until:
-            if next(self._work, "done") == "done":
-                return False
-        return True
+        if not self.screen.slider or self._main_name in self._painter.staged_with:
+            return
+        values, here, settings = slider_values(self.main), slider_position(self.main), self.settings()
+        self._sent_ahead = {sent for sent in self._sent_ahead if sent[0] == self._epoch}
+        for position in sorted(range(len(values)), key=lambda other: abs(other - here))[:_AHEAD]:
+            if (self._epoch, position) not in self._sent_ahead:
+                with suppress(Exception):  # shown if and when the slider gets there
+                    caption = self._painter.compose(settings | {self._main_name: values[position]})
+                    self._outbox.append(self._frame(caption, position, hurry=True))
+                self._sent_ahead.add((self._epoch, position))
+                self._painter.compose(settings)
+                yield
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # The PNG is for readers without a kernel.

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from knnlib import plots
 from knnlib.models import KNNClassifier
-from knnlib.widgets.controls import Handle, slider
+from knnlib.widgets.controls import slider
 from knnlib.widgets.live import Frame, Live
+from knnlib.widgets.pointer import Handle
 
 
 def simple_explorer(X: ArrayLike, y: ArrayLike, query: Any = None, k: int = 5) -> Live:

@@ -5,6 +5,10 @@ function element(tag, className, parent) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
+function decode(image) {
+  return createImageBitmap(new Blob([image]));
+}
+
 function render({ model, el }) {
   const [width, height] = model.get("size");
   el.classList.add("knn-screen");
@@ -20,8 +24,12 @@ function render({ model, el }) {
   let waiting = false;
   let pressed = false;
   let restTimer;
-  let received = 0;
+  let requested = 0;
   let shown = 0;
+  // Frames drawn ahead for the main slider, by its position. They hold for one epoch: until anything else changes.
+  const ahead = new Map();
+  let epoch;
+  let slider;
 
   function flush() {
     if (waiting || !queue.length) return;
@@ -46,29 +54,55 @@ function render({ model, el }) {
     }, delay);
   }
 
-  async function show() {
-    const { image, caption: words, title, failed, sharp } = model.get("frame");
-    const number = ++received;
-    if (!sharp) restSoon(REST_AFTER_MS);
-    const bitmap = await createImageBitmap(new Blob([image]));
-    if (number > shown) {
-      shown = number;
-      if (canvas.width !== bitmap.width) Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
-      canvas.getContext("2d").drawImage(bitmap, 0, 0);
-      canvas.setAttribute("aria-label", `${title} ${words}`);
-      if (caption.textContent !== words) caption.textContent = words;
-      caption.classList.toggle("knn-failed", failed);
-      canvas.dispatchEvent(new CustomEvent("knn-frame", { bubbles: true, detail: { sharp } }));
-    }
-    bitmap.close();
+  async function show(frame) {
+    const number = ++requested;
+    const bitmap = await (frame.bitmap ?? decode(frame.image));
+    if (number < shown) return;
+    shown = number;
+    if (canvas.width !== bitmap.width) Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+    canvas.getContext("2d", { alpha: false }).drawImage(bitmap, 0, 0);
+    canvas.setAttribute("aria-label", `${frame.title} ${frame.caption}`);
+    if (caption.textContent !== frame.caption) caption.textContent = frame.caption;
+    caption.classList.toggle("knn-failed", Boolean(frame.failed));
+    canvas.dispatchEvent(new CustomEvent("knn-frame", { bubbles: true, detail: { sharp: frame.sharp } }));
+    if (!frame.bitmap) bitmap.close();
   }
 
-  function answered({ more }) {
+  function position() {
+    return slider?.get("index") ?? Math.round((slider?.get("value") - slider?.get("min")) / slider?.get("step"));
+  }
+
+  // Decoded frames are large, so only those next to the slider's handle are kept decoded.
+  function decodeNearby() {
+    for (const [place, frame] of ahead) {
+      if (Math.abs(place - position()) > 2) frame.bitmap = undefined;
+      else frame.bitmap ??= decode(frame.image);
+    }
+  }
+
+  function sliderMoved() {
+    const frame = ahead.get(position());
+    if (frame) show(frame).then(() => setTimeout(decodeNearby, 30));
+  }
+
+  function frameArrived() {
+    const frame = model.get("frame");
+    if (frame.epoch !== epoch) ahead.clear();
+    epoch = frame.epoch;
+    if (!frame.sharp) restSoon(REST_AFTER_MS);
+    // The slider may have shown this frame already, or have moved past it.
+    const outrun = ahead.has(position()) && !(frame.sharp && frame.position === position());
+    if (!outrun) show(frame);
+  }
+
+  function answered({ more, frames = [] }, images) {
     waiting = false;
     flush();
+    frames.forEach((frame, i) => frame.epoch === epoch && ahead.set(frame.position, { ...frame, image: images[i] }));
     if (more === undefined || restTimer) return;
     canvas.dataset.settled = !more;
     if (more) restSoon(0);
+    else decodeNearby();
   }
 
   function pointer(kind, event) {
@@ -115,13 +149,20 @@ function render({ model, el }) {
 
   const resized = new ResizeObserver(() => restSoon(0));
   resized.observe(canvas);
-  model.on("change:frame", show);
+  model.on("change:frame", frameArrived);
   model.on("msg:custom", answered);
-  show();
+  frameArrived();
+  if (model.get("slider")) {
+    model.widget_manager.get_model(model.get("slider")).then((found) => {
+      slider = found;
+      slider.on("change:value change:index", sliderMoved);
+    });
+  }
   return () => {
     clearTimeout(restTimer);
     resized.disconnect();
-    model.off("change:frame", show);
+    slider?.off("change:value change:index", sliderMoved);
+    model.off("change:frame", frameArrived);
     model.off("msg:custom", answered);
   };
 }

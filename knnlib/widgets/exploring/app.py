@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 from knnlib.distances import METRICS
 from knnlib.models import KNNClassifier
 from knnlib.tables import write_csv
-from knnlib.widgets.controls import Event, Handle, buttons, menu, row, slider, steps, tick
+from knnlib.widgets.controls import buttons, menu, row, slider, steps, tick
 from knnlib.widgets.exploring import editing, panels, scenes
 from knnlib.widgets.exploring.answers import ANSWERS
 from knnlib.widgets.live import Live
+from knnlib.widgets.pointer import Event, Handle
 from knnlib.widgets.saving import saver
 
 _SIZES = (10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 2000, 5000, 20000)

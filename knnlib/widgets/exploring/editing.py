@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
-from knnlib.widgets.controls import ARROWS, Event, inside, nudged
+from knnlib.widgets.pointer import ARROWS, Event, inside, nudged
 from knnlib.widgets.exploring.scenes import EDITED, Place, Scene
 
 KEYS = (*ARROWS, "n", "q", "a", "c", "Delete", "Backspace", "z")

@@ -1,10 +1,10 @@
 """The Explorer's picture: the decision map with one vote on it, beside the accuracy for each k."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -14,6 +14,7 @@ from knnlib.models import KNNClassifier
 from knnlib.plots.geometry import Limits
 from knnlib.voting import running_votes
 from knnlib.widgets.exploring.scenes import Place, Scene
+from knnlib.widgets.live import Frame
 
 
 class Backdrop(NamedTuple):
@@ -33,7 +34,6 @@ class Analysis:
         self.scene, self.xy, count = scene, scene.X.to_numpy(), len(scene.y)
         self.styles = plots.class_styles(scene.classes)
         self.ks = range(1, max(min(top_k, count - 1), 1) + 1)
-        self.lettered = scene.lettered
         self.exact_edges = edges and settings["metric"] == "euclidean"
         present, lowest = [], 0.0
         if count:
@@ -59,7 +59,7 @@ def place(xy: Any) -> str:
     return f"({xy[0]:.10g}, {xy[1]:.10g})"
 
 
-def stage(figure: Figure, backdrop: Backdrop) -> Callable[..., str]:
+def stage(figure: Figure, backdrop: Backdrop) -> Frame:
     plane, chart = figure.subplots(1, 2, width_ratios=[1.12, 1])
     left, right, bottom, top = backdrop.limits
     to_scale = bool(np.isclose(right - left, top - bottom, atol=0))
@@ -76,41 +76,50 @@ def stage(figure: Figure, backdrop: Backdrop) -> Callable[..., str]:
         [Line2D([], [], **look) for look in looks.values()], looks, loc="lower right", labelspacing=0.2
     )
 
-    def frame(analysis: Analysis, k: int, query: Place, selected: int | None, mistakes: bool) -> str:
+    def at_k(analysis: Analysis, k: int, mistakes: bool) -> Frame:
         scene, xy = analysis.scene, analysis.xy
         plane.title.set_text(f"Decision map, k = {k}" + ("" if to_scale else " (unequal axes)"))
-        if not len(xy):
-            plots.query_point(plane, query)
-            return "There are no points yet. Click in the square to add one."
-        analysis.model.k = k
-        analysis.maps.draw(plane, k)
-        plots.points(plane, xy, scene.y, dict(backdrop.key))
-        if analysis.lettered:
-            plots.point_names(plane, xy, scene.X.index)
-        if analysis.exact_edges:
-            plots.voronoi_edges(plane, xy, analysis.model.scale_)
-        words = (
-            f"Query at {place(query)}. {plots.vote(plane, analysis.model, query, analysis.styles).summary}\n"
-        )
-        if selected is not None:
-            plots.rings(plane, xy[selected], size=18)
-            words += f"Selected: {scene.y[selected]} at {place(xy[selected])}. "
-        if len(xy) == 1:
-            return words + "Leave-one-out needs a second point."
-        curve = analysis.curve
-        wrong = curve.predictions[k - 1] != scene.y
-        if mistakes:
-            plots.rings(plane, xy[wrong], "x", size=11)
-        plots.line(chart, curve.ks, analysis.training, **plots.TRAINING)
-        plots.line(chart, curve.ks, curve.scores, **plots.HELD_OUT)
-        plots.line(chart, curve.best_k, curve.best_score, **plots.PEAK)
-        plots.cursor(chart, k, curve.scores[k - 1])
-        words += (
-            f"Leave-one-out at k = {k}: {len(xy) - wrong.sum():,} of {len(xy):,} right ({curve.scores[k - 1]:.3f}); "
-            f"peak {curve.best_score:.3f} at k = {curve.best_k}. Training accuracy: {analysis.training[k - 1]:.3f}."
-        )
-        if k == 2 and analysis.model.ties == "nearest":
-            words += " k = 2 always predicts as k = 1 does."
-        return words
+        scores = "Leave-one-out needs a second point."
+        if len(xy):
+            analysis.model.k = k
+            _draw_map(plane, analysis, k)
+        if len(xy) > 1:
+            scores = _draw_scores(chart, analysis, k)
+            if mistakes:
+                plots.rings(plane, xy[analysis.curve.predictions[k - 1] != scene.y], "x", size=11)
 
-    return frame
+        def frame(query: Place, selected: int | None) -> str:
+            if not len(xy):
+                plots.query_point(plane, query)
+                return "There are no points yet. Click in the square to add one."
+            words = f"Query at {place(query)}. {plots.vote(plane, analysis.model, query, analysis.styles).summary}"
+            if selected is not None:
+                plots.rings(plane, xy[selected], size=18)
+                words += f" Selected: {scene.y[selected]} at {place(xy[selected])}."
+            return f"{words}\n{scores}"
+
+        return frame
+
+    return at_k
+
+
+def _draw_map(ax: Axes, analysis: Analysis, k: int) -> None:
+    analysis.maps.draw(ax, k)
+    plots.points(ax, analysis.xy, analysis.scene.y, dict(analysis.backdrop.key))
+    if analysis.scene.lettered:
+        plots.point_names(ax, analysis.xy, analysis.scene.X.index)
+    if analysis.exact_edges:
+        plots.voronoi_edges(ax, analysis.xy, analysis.model.scale_)
+
+
+def _draw_scores(ax: Axes, analysis: Analysis, k: int) -> str:
+    curve, count = analysis.curve, len(analysis.xy)
+    score = curve.scores[k - 1]
+    plots.line(ax, curve.ks, analysis.training, **plots.TRAINING)
+    plots.line(ax, curve.ks, curve.scores, **plots.HELD_OUT)
+    plots.line(ax, curve.best_k, curve.best_score, **plots.PEAK)
+    plots.cursor(ax, k, score)
+    return (
+        f"Leave-one-out at k = {k}: {round(score * count):,} of {count:,} right ({score:.3f}); "
+        f"peak {curve.best_score:.3f} at k = {curve.best_k}. Training accuracy: {analysis.training[k - 1]:.3f}."
+    ) + (" k = 2 always predicts as k = 1 does." if k == 2 and analysis.model.ties == "nearest" else "")

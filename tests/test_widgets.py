@@ -1,0 +1,69 @@
+"""What every widget must do."""
+
+import ipywidgets
+import numpy as np
+import pytest
+
+from knnlib.widgets.controls import slider_values
+from knnlib.widgets.pointer import ARROWS
+from tests.catalogue import WIDGETS
+from tests.driving import parts, press, shown
+
+
+def ends(control):
+    if values := slider_values(control):
+        return [values[0], values[-1]]
+    if isinstance(control, ipywidgets.Checkbox | ipywidgets.ToggleButton):
+        return [not control.value, control.value]
+    return [option[1] if isinstance(option, tuple) else option for option in getattr(control, "options", ())]
+
+
+@pytest.fixture(params=WIDGETS)
+def live(request):
+    return WIDGETS[request.param]()
+
+
+def assert_sound(live):
+    assert not live.screen.frame.get("failed"), live.caption
+    assert live.caption and "nan" not in live.caption.lower().split()
+    assert live.screen.frame["title"]
+
+
+def test_every_control_at_its_ends_and_in_every_corner_of_the_picture(live):
+    controls = [control for control in parts(live) if ends(control)]
+    assert controls
+    for control in controls:
+        for value in ends(control):
+            control.value = value
+            assert_sound(live)
+    for end in (0, -1):
+        with live.changes():
+            for control in controls:
+                control.value = ends(control)[end]
+        assert_sound(live)
+    for button in parts(live, ipywidgets.Button):
+        if not button.description.startswith(("Save", "Replace")):
+            button.click()
+            assert_sound(live)
+    if live.screen.help:
+        for ax in live.axes:
+            centre = ax.get_position().get_points().mean(axis=0).tolist()
+            live.receive({"kind": "down", "at": centre, "reach": 0.01})
+            for corner in ([-1, -1], [2, -1], [2, 2], [-1, 2]):
+                live.receive({"kind": "move", "at": corner, "reach": 0.01})
+                assert_sound(live)
+            live.receive({"kind": "up", "at": corner, "reach": 0.01})
+        press(live, *(key for key in ARROWS if key in live.screen.keys_used))
+        assert_sound(live)
+
+
+def test_the_main_slider_changes_the_picture_and_leaves_no_trace(live):
+    assert live.size[0] <= 860 and live.size[1] <= 440
+    start, before, sentence = live.main.value, live.png(), live.caption
+    pictures = []
+    for value in ends(live.main):
+        live.main.value = value
+        pictures.append(shown(live))
+    assert not np.array_equal(pictures[0], pictures[-1])
+    live.main.value = start
+    assert (live.caption, live.png()) == (sentence, before)
