@@ -72,10 +72,13 @@ def values(text):
 
 @each([path for path in all_notebooks() if path.parent.name == "notebooks"])
 def test_numbers_in_the_prose_are_backed_by_code(path):
-    claims = Path(__file__).parent / "lessons" / f"test_{path.stem.split('_')[0]}.py"
-    sources = [cell.source for cell in cells(path, "code")]
-    backing = "\n".join([printed(path), *sources, claims.read_text("utf-8") if claims.exists() else ""])
-    known = set().union(*(forms for _, forms in values(backing.replace("[", " ").replace(",\n", " "))))
+    lesson, root = path.stem.split("_")[0], Path(__file__).parent.parent
+    claims = [
+        *root.glob(f"tests/lessons/test_{lesson}.py"),
+        *root.glob(f"knnlib/exercises/lesson_{lesson}.py"),
+    ]
+    sources = [cell.source for cell in cells(path, "code")] + [file.read_text("utf-8") for file in claims]
+    known = set().union(*(forms for _, forms in values("\n".join([printed(path), *sources]))))
     text = re.sub(r"\]\([^)]*\)|\d+ minutes|\b(18|19|20)\d\d\b", "", prose(path))
     stated = [(w, forms) for w, forms in values(text) if "." in w or "%" in w or max(forms) > 30]
     assert not sorted({written for written, forms in stated if not forms & known})
