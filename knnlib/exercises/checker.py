@@ -97,9 +97,9 @@ def _value_fault(exercise: Value, answer: Any) -> Fault | None:
         return None
     if _accepted(exercise, given):
         return None
-    for message, wrong in exercise.wrong_answers():
-        if matches(wrong):
-            return f"Likely cause: {message}", evidence
+    # In a random problem, two mistakes may well lead to the same answer.
+    if causes := dict.fromkeys(message for message, wrong in exercise.wrong_answers() if matches(wrong)):
+        return "Likely cause: " + "\nOr: ".join(causes), evidence
     return _value_advice(given, right, close), evidence
 
 
@@ -183,9 +183,13 @@ def _known_mistake(exercise: Function, trials: list[Trial], failed: list[int]) -
         alike = [i for i, case in enumerate(cases) if trials[i].agrees(attempt(wrong, case))]
         if len(alike) == len(cases):
             return f"Likely cause: {message}", failed[0]
-        # A second mistake may spoil some cases. Labels can agree by chance, but hardly most decimals.
-        telling = [i for i in failed if i in alike and not trials[i].undefined and _has_decimals(trials[i])]
-        if len(telling) > max(1, len(failed) / 2):
+        # A second mistake may spoil some cases. Two signs then rule out chance: all the others divide
+        # by zero, or most of the wrong results agree down to their decimals.
+        telling = [i for i in failed if i in alike and not trials[i].undefined]
+        if len(telling) > 1 and (
+            all(i in alike or trial.undefined for i, trial in enumerate(trials))
+            or sum(_has_decimals(trials[i]) for i in telling) > len(failed) / 2
+        ):
             partial.append((f"Likely cause: {message}", telling[0]))
     return partial[0] if partial else None
 

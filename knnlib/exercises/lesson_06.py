@@ -52,9 +52,12 @@ def _classify_cases() -> list[tuple]:
 def _penguin_result() -> str:
     train, labels, queries, truth = _held_out_penguins()
     right = np.sum(solution("classify")(train, labels, queries, 5) == truth)
+    model = KNNClassifier(weights="distance", standardize=True)
+    overall = loo_curve(model, *datasets.penguins(), ks=[5]).scores[0]
     return (
         f"That is a complete kNN. Given {len(train)} penguins to learn from and k = 5, it names the species "
-        f"of {right} of the other {len(truth)} correctly."
+        f"of {right} of the other {len(truth)} correctly. Any one split holds some luck: leave-one-out "
+        f"on all the penguins gives {overall:.1%}."
     )
 
 

@@ -130,15 +130,19 @@ class Problem:
         power, voters, winner = -(weights == "distance"), self.ranking[: self.k], self.winner(weights)
         loser = CLASSES[winner == CLASSES[0]]
 
+        right = self.tally(voters, power)
+
         def slip(rows: np.ndarray, power: int = power) -> OneOf:
-            return OneOf(*(self.tally(rows, power) | {"winner": either} for either in CLASSES))
+            wrong = self.tally(rows, power)
+            harmless = np.allclose(list(wrong.values()), list(right.values()))
+            return OneOf() if harmless else OneOf(*(wrong | {"winner": either} for either in CLASSES))
 
         lines = []
         for label in CLASSES:
             rows = voters[self.labels[voters] == label]
             terms = " + ".join(f"1 / {self.squared[row]}**0.5" if power else "1" for row in rows)
             lines.append(f'    "{label}": {terms},  # {", ".join(NAMES[rows])}')
-        tied = len(set(self.tally(voters, power).values())) == 1
+        tied = right["Red"] == right["Blue"]
         rule = "a tied vote goes to the class of the nearest neighbour" if tied else "the larger total wins"
         mistakes = {
             f"the totals are right, but {rule}.": Edit(f'"winner": "{winner}"', f'"winner": "{loser}"'),
