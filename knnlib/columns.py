@@ -22,6 +22,8 @@ _SPELLING = {
     for mark, gap in _THOUSANDS.items()
 }
 _PLAIN = {mark: str.maketrans(mark, ".", gap) for mark, gap in _THOUSANDS.items()}
+_TYPOGRAPHY = str.maketrans("−．，", "-.,")
+_ACCOUNTANTS = re.compile(r"\((.+)\)|(.+[.,]\d+)-")
 TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _UNIT = re.compile(r"^-?([$€£¥] ?)\d|\d(\s?[$€£¥%]|\s?°[CF]?|\s[^\W\d_]{1,6}[²³]?)$")
 _DATE = re.compile(
@@ -60,7 +62,10 @@ def number(text: str, decimal: str = ".") -> float:
             return value if math.isfinite(value) else math.nan
     except ValueError:
         pass
-    text = f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text.replace("−", "-")
+    if not text.isascii():
+        text = text.translate(_TYPOGRAPHY)
+    if negative := _ACCOUNTANTS.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
     for mark in (decimal, ".", ","):
         if _SPELLING[mark].fullmatch(text) and re.match(r"[+-]?[.,]?\d", text):
             value = float(text.translate(_PLAIN[mark]))
@@ -91,7 +96,7 @@ def decimal_marks(cells: Sequence[str]) -> tuple[set[str], int | None]:
             if TWO_WAYS.fullmatch(cell):
                 unsure = position if unsure is None else unsure
             elif ("." in cell or "," in cell) and not math.isnan(number(cell)):
-                marks.add("." if _SPELLING["."].fullmatch(cell.strip("()−")) else ",")
+                marks.add("." if _SPELLING["."].fullmatch(cell.strip("()−-")) else ",")
                 if len(marks) == 2 or not ("." in everything and "," in everything):
                     break
     return marks, unsure
@@ -105,6 +110,7 @@ class Column:
     cells: NDArray
     numbers: NDArray
     numeric: bool
+    unit: str
     objection: str
 
     def labels(self, exact: bool = False) -> tuple[NDArray, list[str]]:
@@ -139,7 +145,9 @@ def read_column(name: str, cells: Sequence[str], decimal: str = ".") -> Column:
         objection = _against_numbers(name, found)
     else:
         objection = _against_text(name, Counter(cell for cell in cells if cell not in MISSING))
-    return Column(name, np.array(cells, dtype=np.dtypes.StringDType()), numbers, numeric, objection)
+    return Column(
+        name, np.array(cells, dtype=np.dtypes.StringDType()), numbers, numeric, unit.strip(), objection
+    )
 
 
 def _against_numbers(name: str, values: NDArray) -> str:

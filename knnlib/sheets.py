@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -71,14 +72,22 @@ def write_csv(frame: pd.DataFrame, path: str | Path, overwrite: bool = False) ->
 
 def _limit(size: int, most: int, what: str) -> None:
     if size > most:
-        limit = f"{most // 10**6} MB" if "bytes" in what else f"{most:,} {what}"
+        limit = f"{most // 10**6} MB" if "bytes" in what else f"{most:,}"
         raise ValueError(f"The file has {size:,} {what}, and the limit is {limit}. Save a part of it.")
+
+
+def _check_workbook(archive: zipfile.ZipFile) -> None:
+    _limit(sum(part.file_size for part in archive.infolist()), MOST_BYTES, "bytes when unpacked")
+    for part in archive.infolist():
+        # One stray cell far from the table would make the reader fill in all the cells between.
+        if corner := re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', archive.open(part).read(4096)):
+            width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+            _limit(width * int(corner[2]), MOST_CELLS, "cells, counting empty ones")
 
 
 def _workbook_rows(data: bytes, name: str | None) -> tuple[Rows, str]:
     try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        _limit(unpacked, MOST_BYTES, "bytes when unpacked")
+        _check_workbook(zipfile.ZipFile(io.BytesIO(data)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
         names = [each.name for each in book.sheets_metadata if (each.typ, each.visible) == shown]
@@ -88,7 +97,7 @@ def _workbook_rows(data: bytes, name: str | None) -> tuple[Rows, str]:
             )
         sheets = map(book.get_sheet_by_name, [name] if name else names)
         sheet = max(sheets, key=lambda each: each.height * each.width)
-    except (zipfile.BadZipFile, CalamineError) as error:
+    except (zipfile.BadZipFile, zlib.error, CalamineError) as error:
         raise ValueError(f"This workbook cannot be read ({error}). Save the table as CSV.") from None
     _limit(sheet.width, MOST_COLUMNS, "columns")
     note = f"Read from sheet {sheet.name!r}."
@@ -149,6 +158,8 @@ def _merit(lines: list[str], separator: str) -> tuple[int, int]:
     if separator == " ":
         lines = [line for line in lines if not re.search(r"[\t;|]|\D,|,\D", re.sub(r'"[^"]*"', "", line))]
     rows = [row for _, row in _split(lines, separator, False) if len(row) > 1]
+    if len(rows) < 2:
+        return 0, 0
     width = _usual_width(rows)
     rows = [row for row in rows if len(row) == width]
     return sum(is_number(cell) for row in rows for cell in row), len(rows)
@@ -175,10 +186,11 @@ def _header_line(rows: Rows, width: int) -> tuple[int, int]:
 
     def fit(row: list[str]) -> Iterator[float]:
         """For each telling cell, how far it speaks for a row of data and against a row of names."""
+        copies = body.count(row)  # a header may come again, but not often
         for place, cell in enumerate(row[:width]):
             if cell not in MISSING and numeric[place]:
                 yield 1 if is_number(cell) else -1
-            elif cell not in MISSING and seen[place][cell] > body.count(row):
+            elif cell not in MISSING and seen[place][cell] > (copies if copies <= 2 + len(body) / 10 else 1):
                 yield 1
             elif cell not in MISSING and repeats[place]:
                 yield -0.5
@@ -224,7 +236,8 @@ def _under_header(rows: Rows, header: int | None, separator: str | None, note: s
     full = min(
         (_last_filled(row) for line, row in start.items() if line >= first and len(row) == usual), default=0
     )
-    if header and len(titles) + 1 == full:  # R gives its row names no title
+    named_rows = len({row[0] for row in start.values()}) == len(start)
+    if len(titles) > 1 and len(titles) + 1 == full and named_rows:  # R gives its row names no title
         names = ["", *names]
         notes.append("The header is one name short, so the first column is taken to have none.")
     elif header and (len(titles) < full or (separator == " " and len(names) > usual)):

@@ -142,6 +142,9 @@ class Table:
         parts = [encode(name, matched[name], self.categories[name], self.exact_labels) for name in matched]
         problems = np.full(len(parts[0]), "", dtype=object)
         for (name, column), part in zip(matched.items(), parts, strict=True):
+            units = {column.unit, self.source.columns[name].unit} - {""}
+            if self.categories[name] is None and len(units) > 1:
+                raise ValueError(f"{name!r} comes in {' and '.join(sorted(units))}. Use one unit throughout.")
             wanted = "a number" if self.categories[name] is None else "a known category"
             for row in np.flatnonzero(part.iloc[:, 0].isna() & (problems == "")):
                 problems[row] = _problem(name, column.cells[row], wanted)
@@ -244,6 +247,8 @@ def read_source(
                 raise ValueError(f"{doubt} Pass decimal='.' or decimal=',' to name the decimal mark.")
             found.notes.append(f"{doubt} The decimal mark is taken to be a point; decimal=',' changes that.")
         columns[name] = read_column(name, cells.pop(name), "," if proven == {","} else ".")
+    if units := [f"{c.unit} in {name!r}" for name, c in columns.items() if c.unit and c.numeric]:
+        found.notes.append(f"Numbers are read without their units: {listing(units)}.")
     options = {
         "header": header,
         "separator": separator,
