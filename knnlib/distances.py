@@ -55,7 +55,7 @@ def directions(vectors: Floats) -> Floats:
 def distance(
     a: ArrayLike, b: ArrayLike, metric: str = "euclidean", p: float = 2, scale: Floats | None = None
 ) -> Floats:
-    """The distance from a to b. The last axis holds the features (in units of `scale`); the rest broadcast."""
+    """The distance from a to b. The last axis holds the features, in units of `scale`."""
     p = exponent(metric, p)
     a, b = np.atleast_1d(np.asarray(a, dtype=float), np.asarray(b, dtype=float))
     if a.shape[-1] != b.shape[-1]:

@@ -15,7 +15,7 @@ from knnlib.voting import running_means, running_votes
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Curve:
-    """The leave-one-out score at each k. `predictions[i, row]` is that row's held-out prediction at `ks[i]`."""
+    """The leave-one-out score at each k. `predictions[i]` holds every row's prediction at `ks[i]`."""
 
     ks: Ints
     scores: Floats
@@ -49,7 +49,7 @@ class Curve:
 def loo_curve(
     model: KNNClassifier | KNNRegressor, X: ArrayLike, y: ArrayLike, ks: Iterable[int] | None = None
 ) -> Curve:
-    """Score the model's settings at each of `ks` (1 to 25 unless given), from a single search for neighbours."""
+    """Score the model's settings at each of `ks` (1 to 25 unless given), from a single search."""
     if not isinstance(model, KNNClassifier | KNNRegressor):
         raise TypeError(f"loo_curve needs a KNNClassifier() or a KNNRegressor(), but got {model!r}.")
     model = type(model)(**model.get_params()).fit(X, y)

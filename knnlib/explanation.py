@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knnlib.distances import TIE, Floats, Ints
+from knnlib.distances import Floats, Ints
+from knnlib.neighbors import tie_groups
 from knnlib.voting import leaders, neighbor_weights, running_means, vote
 
 if TYPE_CHECKING:
@@ -114,7 +115,7 @@ def explain_mean(model: "KNNRegressor", distances: Floats, rows: Ints) -> Explan
 def _explanation(
     model: "KNN", distances: Floats, rows: Ints, prediction: Any, tally: dict, sentence: str, heading: str
 ) -> Explanation:
-    """Add what classifier and regressor share: the table, and a note on exact matches or a tie for last place."""
+    """Add what both models share: the table, and a note on exact matches or a tie for the last place."""
     k, near, found = model.k, distances[0], rows[0]
     names = [model.names_[row] for row in found.tolist()]
     weighted = model.weights == "distance"
@@ -138,13 +139,9 @@ def _explanation(
 
 
 def _equal(distances: Floats, i: int, j: int) -> bool:
-    """Whether neighbour j is in the same group of equal distances as the earlier neighbour i."""
-    ascending = np.sort(distances)
-    reach = -1.0
-    for distance in ascending[: i + 1]:
-        if distance > reach:
-            reach = distance * (1 + TIE)
-    return bool(distances[j] <= reach)
+    """Whether neighbours i and j are in the same group of equal distances."""
+    groups = tie_groups(np.sort(distances)[None], len(distances))[0]
+    return bool(groups[i] == groups[j])
 
 
 def _fixed(number: float) -> str:
@@ -158,6 +155,6 @@ def _short(number: float) -> str:
 
 
 def _tagged(tag: str, texts: list[str]) -> str:
-    """Each text in its own HTML element. MathJax pairs no delimiters across elements, so those get their own."""
+    """Each text as an HTML element. Dollars and backslashes sit in spans, where MathJax cannot pair them."""
     apart = {ord(mark): f"<span>{mark}</span>" for mark in "$\\"}
     return "".join(f"<{tag}>{escape(text).translate(apart)}</{tag}>" for text in texts)

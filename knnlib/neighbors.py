@@ -1,10 +1,11 @@
 """Find the k nearest training points: measure, sort, keep the first k.
 
-To save time, only a shortlist from screening.py is measured. It comes with a floor: no row outside it is nearer
-than that. If the floor is not clearly beyond the k-th neighbour, the query gets a longer shortlist.
+To save time, only a shortlist from screening.py is measured. It comes with a floor: no row outside it is
+nearer than that. If the floor is not clearly beyond the k-th neighbour, the query gets a longer shortlist.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,7 +43,7 @@ def first_k(distances: Floats, rows: Ints, k: int) -> Neighbors:
 
 
 def tie_groups(ascending: Floats, k: int) -> Ints:
-    """Number the groups of equal distances, as far as the k-th: each runs from its smallest d to d(1 + TIE)."""
+    """Number the groups of equal distances, as far as the k-th. Each runs from its least d to d(1 + TIE)."""
     reach = ascending * (1 + TIE)
     opens = np.ones(ascending.shape, dtype=bool)
     opens[:, 1:] = ascending[:, 1:] > reach[:, :-1]
@@ -60,14 +61,12 @@ class Search:
     def __init__(self, X: Floats, metric: str = "euclidean", p: float = 2, standardize: bool = False) -> None:
         self.X, self.metric, self.p = X, metric, exponent(metric, p)
         self.standardize = standardize and metric != "hamming"
-        self.mean, self.scale = mean_and_scale(X) if self.standardize else (X[0] * 0, np.ones(X.shape[1]))
-        # An angle is seen from the mean, so cosine needs the points moved. The others only divide differences.
+        mean, self.scale = mean_and_scale(X) if self.standardize else (X[0] * 0, np.ones(X.shape[1]))
+        # An angle is seen from the mean, so cosine needs the points moved. The rest only divide differences.
         self.moved = self.standardize and metric == "cosine"
         self.divisor = self.scale if self.standardize and not self.moved else None
-        self.screen = Screen(X, metric, self.p, self.divisor, self._move)
-
-    def _move(self, points: Floats) -> Floats:
-        return standardized(points, self.mean, self.scale) if self.moved else points
+        self.move: Callable = partial(standardized, mean=mean, scale=self.scale) if self.moved else np.asarray
+        self.screen = Screen(X, metric, self.p, self.divisor, self.move)
 
     def nearest(self, queries: Floats | None, k: int) -> Neighbors:
         """The distances and row numbers of each query's neighbours. Without queries: leave-one-out."""
@@ -100,37 +99,58 @@ class Search:
         """Lengthen the shortlists until every query is sure of its k neighbours. `own` rows are left out."""
         distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
         unsure = np.ones(len(queries), dtype=bool)
+        n, d = self.X.shape
 
-        def rank(asked: Ints, candidates: Ints, floor: Floats) -> None:
-            scale = self.divisor
+        def scale_for(asked: Ints) -> Floats | None:
+            return self.divisor if scales is None or own is None else scales(own[asked])[:, None]
+
+        def rank(asked: Ints, candidates: Ints, floor: Floats, part: slice) -> None:
+            asked, candidates, floor = asked[part], candidates[part], floor[part]
+            scale = scale_for(asked)
             if own is not None:
                 others = candidates != own[asked, None]
                 others[others.all(axis=1), -1] = False
                 candidates = candidates[others].reshape(len(asked), -1)
-                if scales is not None:
-                    scale = scales(own[asked])[:, None]
+                if scale is not None:  # The floor was found with the scales of all the rows.
                     floor = floor * (self.scale / scale).min(axis=(1, 2))
             measured = self._measure(queries[asked], candidates, scale)
             found = distances[asked], rows[asked] = first_k(measured, candidates, k)
-            unsure[asked] = floor <= found[0].max(axis=1) * (1 + TIE)
+            unsure[asked] = floor <= found[0][:, -1] * (1 + TIE)
 
         size = k + 1 + (own is not None)
-        while unsure.any():
-            waiting = np.flatnonzero(unsure)
-            for batch in blocks(len(waiting), min(size, len(self.X)), BATCH):
+        longest = max(size, np.clip(n // 16, 256, 2**14))
+        while size <= longest and (waiting := np.flatnonzero(unsure)).size:
+            for batch in blocks(len(waiting), min(size, n), BATCH):
                 asked = waiting[batch]
-                candidates, floor = self.screen.shortlist(queries[asked], size, copies=k + 1)
-                parts = blocks(len(asked), candidates.shape[1] * (queries.shape[1] + 2))
-                in_parallel(rank, [(asked[part], candidates[part], floor[part]) for part in parts])
+                candidates, floor = self.screen.shortlist(queries[asked], size, k)
+                parts = blocks(len(asked), candidates.shape[1] * (d + 2))
+                in_parallel(partial(rank, asked, candidates, floor), parts)
             size *= 4
+        for one in np.argwhere(unsure):
+            skip = -1 if own is None else own[one]
+            distances[one], rows[one] = self._scan(queries[one], k, skip, scale_for(one))
         return distances, rows
+
+    def _scan(self, query: Floats, k: int, skip: Ints | int, scale: Floats | None) -> Neighbors:
+        """The last resort: measure every row but `skip`, keeping only those that can still make the first k."""
+        distances, rows, kth = np.empty(0), np.arange(0), np.inf
+        for part in blocks(*self.X.shape):
+            new = np.arange(part.start, part.stop)
+            measured = self._measure(query, new[None], scale)[0]
+            nearer = (measured < kth) & (new != skip)
+            distances, rows = np.append(distances, measured[nearer]), np.append(rows, new[nearer])
+            if len(rows) >= k:
+                kth = np.partition(distances, k - 1)[k - 1]
+                in_reach = distances <= kth * (1 + TIE)
+                distances, rows = distances[in_reach], rows[in_reach]
+        return first_k(distances[None], rows[None], k)
 
     def _measure(self, queries: Floats, candidates: Ints, scale: Floats | None) -> Floats:
         """The distance from each query to each of its candidates."""
-        distances, points = np.empty(candidates.shape), self._move(queries)[:, None]
+        distances, points = np.empty(candidates.shape), self.move(queries)[:, None]
         with np.errstate(over="ignore", invalid="ignore"):
             for part in blocks(candidates.shape[1], queries.size):
-                others = self._move(gather(self.X, candidates[:, part]))
+                others = self.move(gather(self.X, candidates[:, part]))
                 distances[:, part] = distance(others, points, self.metric, self.p, scale)
         if not distances.max() < 1e308:
             raise ValueError("A distance is too large to hold in a float; check the data for a wild value.")

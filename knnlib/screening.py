@@ -1,19 +1,20 @@
 """Shortlists for neighbors.py: the rows that may be nearest to a query, and a floor under all the others.
 
-Nothing here decides a result. A screen only has to give lower bounds on distances, and the tighter they are, the
+Nothing here decides a result. A screen only gives lower bounds on distances, and the tighter they are, the
 sooner the search ends. docs/rules.md derives the margins.
 """
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
+from queue import Empty, SimpleQueue
 from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 from threadpoolctl import ThreadpoolController
 
 from knnlib.distances import PARALLEL, TIE, Floats, Ints, directions
@@ -21,59 +22,99 @@ from knnlib.distances import PARALLEL, TIE, Floats, Ints, directions
 BLOCK = 2**18  # Numbers in one step of arithmetic: few enough to stay in the processor's cache.
 BATCH = 2**20  # Candidates held at once.
 TABLE = 2**21  # Query-to-row bounds that one thread holds at once.
-KEPT = 2**26  # Bytes of screens kept between searches; larger ones are rebuilt piece by piece.
-FEW = 2**13  # Up to this many numbers, measuring every row is quicker than screening.
+KEPT = 2**27  # Bytes of screens kept between searches; larger ones are rebuilt piece by piece.
+FEW = 2**10  # Up to this many pairs, measuring every row is quicker than screening.
+REUSE = 200  # Queries that repay building a tree which is too large to keep.
 EDGE = 2.0**40  # Coordinates are clipped here, so that no power of one overflows.
 THREADS = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 _libraries = cache(ThreadpoolController)
-_one_pool = Lock()
+_one_at_a_time = Lock()
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One pool for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(THREADS)
 
 
 def blocks(n: int, width: int, budget: int | None = None) -> list[slice]:
     """Split n rows of `width` numbers into even slices of about `budget` numbers or fewer."""
-    count = min(n, -(-n * width // (budget or BLOCK)))
+    count = -(-n * width // (budget or BLOCK))
+    count = min(n, count + count % 2 if count > 1 else count)  # An even count shares out better.
     return [slice(n * i // count, n * (i + 1) // count) for i in range(count)]
 
 
-def in_parallel(work: Callable, jobs: Sequence[tuple]) -> None:
-    """Call work(*job) for each job, on several cores. An interrupt cancels the jobs not yet begun."""
-    if len(jobs) == 1:
-        work(*jobs[0])
-        return
+def in_parallel(work: Callable[[slice], None], parts: list[slice]) -> None:
+    """Call work on each part, on several cores. An interrupt or an error drops the parts not yet begun."""
+    if len(parts) == 1:
+        return work(parts[0])
+    waiting = SimpleQueue[slice]()
+    for part in parts:
+        waiting.put(part)
+
+    def drain(task: Callable) -> None:
+        with suppress(Empty):
+            while True:
+                task(waiting.get_nowait())
+
     # BLAS's own threads would fight ours. Its setting is global, hence the lock.
-    with _one_pool, _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(THREADS) as pool:
-        list(pool.map(lambda job: work(*job), jobs))
+    with _one_at_a_time, _libraries().limit(limits=1, user_api="blas"):
+        others = [_pool(os.getpid()).submit(drain, work) for _ in range(THREADS - 1)]
+        try:
+            drain(work)
+        finally:
+            drain(id)
+            for other in others:
+                if not other.cancel():
+                    other.result()
 
 
 def gather(X: Floats, rows: Ints) -> Floats:
-    """X[rows], laid out column by column if the rows are short, since NumPy is slow along a short axis."""
+    """X[rows], laid out by column if the rows are short, since NumPy is slow along a short axis."""
     if X.shape[1] > 6:
         return X[rows]
     return np.stack([column[rows] for column in X.T]).transpose(1, 2, 0)
 
 
 def smallest(table: NDArray, m: int) -> tuple[Floats, Ints]:
-    """The m smallest entries of each row, ascending, slightly rounded down but not below 0; and their columns."""
+    """Each row's m smallest entries, ascending, slightly rounded down but not below 0; and their columns."""
     n, width = table.shape
     depth = int((width / m) ** 0.5 / 2)
     if depth >= 3:
         # Deal the columns into groups: the m smallest entries lie in the m groups with the smallest minima.
         groups = width // depth
-        _, best = smallest(table[:, : depth * groups].reshape(n, depth, groups).min(axis=1), m)
+        minima, best = smallest(table[:, : depth * groups].reshape(n, depth, groups).min(axis=1), m)
         members = (best[:, None] + groups * np.arange(depth)[:, None]).reshape(n, -1)
         columns = np.hstack([members, np.broadcast_to(np.arange(depth * groups, width), (n, width % depth))])
         each = np.arange(n)[:, None]
         values, best = smallest(table.ravel().take(columns + width * each), m)
-        return values, columns[each, best]
+        return np.minimum(values, minima), columns[each, best]
     # Sorting is several times quicker than argsort, so each entry carries its column in its lowest bits.
-    low = (1 << width.bit_length()) - 1
-    keys = table.astype(float).view(np.int64)
-    keys &= ~low
-    keys |= np.arange(width)
-    keys.view(float).sort(axis=1)
-    keys = keys[:, :m]
-    return np.maximum((keys & ~low).view(float), 0), keys & low
+    values = table.astype(np.float32 if table.dtype == np.float32 and width <= 256 else float, copy=False)
+    low = (1 << (width - 1).bit_length()) - 1
+    keys = values.view(f"i{values.itemsize}") & ~low
+    keys |= np.arange(width, dtype=keys.dtype)
+    keys.sort(axis=1)
+    keys = np.ascontiguousarray(keys[:, :m])
+    return np.maximum((keys & ~low).view(values.dtype), 0), (keys & low).astype(np.intp, copy=False)
+
+
+def power_sums(queries: NDArray, columns: NDArray, p: float) -> NDArray:
+    """For every query and row, the sum of |difference| ** p. For p=inf the largest; for p=0 a count."""
+    table = np.zeros((len(queries), columns.shape[1]), dtype=np.float32)
+    for part in blocks(*table.shape, BLOCK // 2):
+        total = table[part]
+        gaps = np.empty_like(total)
+        for values, column in zip(queries[part].T[..., None], columns, strict=True):
+            if p == 0:
+                total += values != column
+                continue
+            np.abs(np.subtract(values, column, out=gaps), out=gaps)
+            if 1 < p < np.inf:
+                gaps **= np.float32(p)
+            (np.maximum if p == np.inf else np.add)(total, gaps, out=total)
+    return table
 
 
 def without_surplus_copies(X: Floats, copies: int) -> Ints:
@@ -88,92 +129,88 @@ def without_surplus_copies(X: Floats, copies: int) -> Ints:
 
 
 class Screen:
-    """Proposes candidates from X, by a k-d tree, a float32 matrix product or SciPy's table of distances."""
+    """Proposes candidates from X. It works through X in pieces, so that its memory is bounded."""
 
     def __init__(self, X: Floats, metric: str, p: float, scale: Floats | None, move: Callable) -> None:
-        self.X, self.metric, self.scale, self.move = X, metric, scale, move
-        self.p = p if p <= 16 else np.inf  # Chebyshev is a lower bound for every p, and cannot overflow.
-        self.kept: tuple = (None, [])
+        self.X, self.metric, self.scale, self.move = X, metric, 1.0 if scale is None else scale, move
+        # Chebyshev is a lower bound for every p, and a close one where high powers would overflow.
+        self.p = 0 if metric == "hamming" else p if p <= 16 else np.inf
+        self.kept: list[Piece] = []
 
-    def shortlist(self, queries: Floats, size: int, copies: int) -> tuple[Ints, Floats]:
-        """Each query's `size` most promising rows, and a distance that no other row that matters is under."""
-        n, d = self.X.shape
-        if size >= n or len(queries) * n * d <= FEW:
-            return np.tile(np.arange(n), (len(queries), 1)), np.full(len(queries), np.inf)
-        tree = self.metric != "hamming" and d <= (6 if self.p == 2 else 10) and n > 40 * size
-        found: tuple | None = None
-        for piece in self._pieces(tree, copies):
-            bounds, rows = piece.closest(queries, size)
-            if found is not None:
-                bounds, best = smallest(np.hstack([found[0], bounds]), size)
-                rows = np.take_along_axis(np.hstack([found[1], rows]), best, axis=1)
-            found = bounds, rows
-            del piece
+    def shortlist(self, queries: Floats, size: int, k: int) -> tuple[Ints, Floats]:
+        """Each query's `size` most promising rows, and a floor under the other rows' distances."""
+        n, no_floor = len(self.X), np.full(len(queries), np.inf)
+        if size >= n or len(queries) * n <= FEW:
+            return np.tile(np.arange(n), (len(queries), 1)), no_floor
+        pieces = self._pieces(k, len(queries))
+        bounds, rows = next(pieces).closest(queries, size)
+        for more_bounds, more_rows in map(lambda piece: piece.closest(queries, size), pieces):
+            bounds, best = smallest(np.hstack([bounds, more_bounds]), size)
+            rows = np.take_along_axis(np.hstack([rows, more_rows]), best, axis=1)
         if rows.shape[1] < size:
-            return rows, np.full(len(queries), np.inf)
+            return rows, no_floor
         floor = bounds[:, -1] * (1 - TIE)
         return rows, floor**2 / 2 - PARALLEL if self.metric == "cosine" else floor
 
-    def _pieces(self, tree: bool, copies: int) -> Iterable["Piece"]:
+    def _pieces(self, k: int, n_queries: int) -> Iterator["Piece"]:
         n, d = self.X.shape
-        key, pieces = self.kept
-        if key == (tree, copies):
-            return pieces
-        row_bytes = 8 * d + 32 if tree else (4 if self.p == 2 else 8) * d + 16
-        parts = blocks(n, row_bytes if tree else max(row_bytes, KEPT // 2**15), KEPT)
-        pieces = (Piece(self, part, tree, copies) for part in parts)
-        if n * row_bytes <= KEPT:
-            pieces = list(pieces)
-            self.kept = (tree, copies), pieces
-        return pieces
+        # A tree pays once the rows far outnumber the cells that a search visits, and if it is used enough.
+        tree = self.p > 0 and np.log2(n / (k + 4)) > (4.5 + 0.6 * d if self.p == np.inf else 3 + 1.3 * d)
+        tree = tree and (n * (8 * d + 32) <= KEPT or n_queries > REUSE)
+        row_bytes = 8 * d + 32 if tree else 4 * d + 16
+        parts = blocks(n, row_bytes, KEPT) if tree else blocks(n, d + 256, 4 * TABLE)
+        fresh = (Piece(self, part, tree, copies=k + 1) for part in parts)
+        kept = self.kept
+        if not (kept and kept[0].copies > k and tree == (kept[0].tree is not None)):
+            kept = self.kept = []
+            if n * row_bytes > KEPT:
+                return fresh
+            kept = self.kept = list(fresh)
+        return iter(kept)
 
 
 class Piece:
-    """Some consecutive training rows, centred and shrunk to about unit size, in a form quick to compare with."""
+    """Some consecutive training rows, centred and brought to about unit size, in a tree or in float32."""
 
     def __init__(self, screen: Screen, part: slice, tree: bool, copies: int) -> None:
-        self.metric, self.p, self.move = screen.metric, screen.p, screen.move
-        self.product = self.p == 2 and not tree
+        self.cosine, self.p, self.move = screen.metric == "cosine", screen.p, screen.move
+        self.product, self.dtype = self.p == 2 and not tree, np.float64 if tree else np.float32
         X = screen.X[part]
         n, d = X.shape
-        self.rows = np.arange(part.start, part.stop)
-        # Crowds of identical rows make a search quadratic. Any crowd large enough to matter shows in a sample.
-        sample = X[np.random.default_rng(0).choice(n, min(n, 3 * int(n**0.5)), replace=False)]
-        if len(without_surplus_copies(sample, 1)) < len(sample):
-            self.rows = self.rows[without_surplus_copies(X, copies)]
-        sample = self._prepared(sample[:64])
-        self.centre = np.sort(sample, axis=0)[len(sample) // 2]  # A median, which outliers cannot drag.
-        scale = 1 if screen.scale is None else screen.scale
-        sizes = np.sort(np.abs((sample - self.centre) / scale).max(axis=1))
-        self.unit = 1.0 if self.metric == "hamming" else np.clip(sizes[len(sizes) // 2] or 1, 1e-300, 1e300)
-        self.scale = scale
-        self.slack = (d + 8) * 2.0 ** (-22 if self.product else -50)
-        points = np.empty((len(self.rows), d + 2 * self.product), dtype=np.float32 if self.product else float)
+        self.copies, self.eps = copies, float(np.finfo(self.dtype).eps)
+        self.slack = (d + 16) * self.eps
+        # Crowds of identical rows make a search quadratic. One that is large enough to matter shows here.
+        sample = X[np.random.default_rng(0).choice(n, min(n, 2 * int(n**0.5)), replace=False)]
+        crowded = len(without_surplus_copies(sample, 1)) < len(sample) - 3
+        self.rows = part.start + (without_surplus_copies(X, copies) if crowded else np.arange(n))
+        # Medians, which an outlier cannot drag.
+        sample = self._prepared(sample[:32])
+        self.centre = np.sort(sample, axis=0)[len(sample) // 2]
+        sizes = np.sort(np.abs((sample - self.centre) / screen.scale).max(axis=1))
+        self.unit = np.clip(sizes[len(sizes) // 2] or 1, 1e-290, 1e290)
+        self.factor = 1 / np.maximum(screen.scale * self.unit, 1e-300)
+        points = np.empty((len(self.rows), d + 2 * self.product), self.dtype)
 
         def fill(block: slice) -> None:
-            points[block] = self._embedded(X[block] if len(points) == n else screen.X[self.rows[block]])
+            self._embed(screen.X[self.rows[block]] if crowded else X[block], points[block])
 
-        in_parallel(fill, [(block,) for block in blocks(len(points), d)])
-        self.points = points
-        self.tree = KDTree(points, 16, compact_nodes=False, balanced_tree=False) if tree else None
+        in_parallel(fill, blocks(len(points), d))
+        self.tree = KDTree(points, 32, compact_nodes=False, balanced_tree=False) if tree else None
+        self.columns = points.T if tree or self.product else points.T.copy()
 
     def _prepared(self, points: Floats) -> Floats:
-        return directions(self.move(points)) if self.metric == "cosine" else points
+        return directions(self.move(points)) if self.cosine else points
 
-    def _embedded(self, points: Floats) -> NDArray:
-        if self.metric == "hamming":
-            return points
+    def _embed(self, points: Floats, out: NDArray) -> NDArray:
+        """Write the points in this piece's coordinates; for the product, followed by |x|^2 and 1."""
+        coordinates = out[:, : points.shape[1]]
         with np.errstate(over="ignore"):
-            points = self._prepared(points) - self.centre
-            points /= self.scale
-            points /= self.unit
-        points.clip(-EDGE, EDGE, out=points)
-        if not self.product:
-            return points
-        rows = np.ones((len(points), points.shape[1] + 2), dtype=np.float32)
-        rows[:, :-2] = points
-        rows[:, -2] = np.einsum("ij,ij->i", rows[:, :-2], rows[:, :-2]) * (1 - self.slack) - 1e-30
-        return rows
+            np.multiply(self._prepared(points) - self.centre, self.factor, out=coordinates)
+        coordinates.clip(-EDGE, EDGE, out=coordinates)
+        if self.product:
+            out[:, -2] = np.einsum("ij,ij->i", coordinates, coordinates) * (1 - 2 * self.slack) - 1e-30
+            out[:, -1] = 1
+        return out
 
     def closest(self, queries: Floats, size: int) -> tuple[Floats, Ints]:
         """For each query, the `size` smallest lower bounds on its distances to these rows; and the rows."""
@@ -181,23 +218,31 @@ class Piece:
         bounds, rows = np.empty((len(queries), size)), np.empty((len(queries), size), dtype=np.intp)
 
         def look(block: slice) -> None:
-            points = self._embedded(queries[block])
-            if self.product:
-                # |q - x|^2 = -2 q.x + 1 * |x|^2 + |q|^2 * 1, with the margin already taken off both squares.
-                points[:, :-2] *= -2
-                points[:, -2:] = points[:, :-3:-1].copy()
-                squares, found = smallest(points @ self.points.T, size)
-                near = np.sqrt(squares)
-            elif self.metric == "hamming":
-                near, found = smallest(cdist(points, self.points, "hamming"), size)
-            else:
-                if self.tree is not None:
-                    near, found = (a.reshape(-1, size) for a in self.tree.query(points, size, p=self.p))
-                else:
-                    near, found = smallest(cdist(points, self.points, "minkowski", p=self.p), size)
-                near = np.maximum(near - self.slack * (1 + np.abs(points).sum(axis=1, keepdims=True)), 0)
-            bounds[block], rows[block] = near * self.unit, self.rows[found]
+            points = np.empty((block.stop - block.start, len(self.columns)), self.dtype)
+            bounds[block], found = self._bounds(self._embed(queries[block], points), size)
+            rows[block] = self.rows[found]
 
-        cost = 128 * size if self.tree is not None else len(self.rows) + 32 * size + 4 * queries.shape[1]
-        in_parallel(look, [(block,) for block in blocks(len(queries), cost, TABLE)])
+        cost = 256 * size if self.tree is not None else len(self.rows) + 32 * size + 4 * queries.shape[1]
+        in_parallel(look, blocks(len(queries), cost, TABLE))
         return bounds, rows
+
+    def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:
+        if self.product:
+            # |q - x|^2 = -2q . x + 1 * |x|^2 + |q|^2 * 1, with the margin already taken off both squares.
+            table = np.hstack([-2 * points[:, :-2], points[:, :-3:-1]]) @ self.columns
+            squares, found = smallest(table, size)
+            return np.sqrt(squares, dtype=float) * self.unit, found
+        if self.tree is not None:
+            near, found = self.tree.query(points, range(1, size + 1), p=self.p)
+        else:
+            with np.errstate(over="ignore"):
+                table = power_sums(points, self.columns, self.p)
+            if 1 < self.p < np.inf:
+                table.clip(1e-30, 1e38, out=table)
+                table -= 1e-30
+            near, found = smallest(table, size)
+            if self.p == 0:
+                return near.astype(float) / points.shape[1], found
+            near = near.astype(float) ** (1 / self.p if self.p < np.inf else 1)
+        margin = 4 * self.eps * np.einsum("ij->i", np.abs(points))[:, None] + 1e-18
+        return np.maximum(near * (1 - self.slack) - margin, 0) * self.unit, found

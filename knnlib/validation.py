@@ -58,7 +58,8 @@ def _as_numbers(table: NDArray, name: str, columns: Sequence | None = None) -> F
                 advice = "turn that column into numbers, or leave it out"
                 raise type(error)(f"{name} has {cell!r} {place(row, column)}; {advice} ({error}).") from None
         raise
-    if not -LARGEST <= numbers.min() <= numbers.max() <= LARGEST:
+    plainly_fine = np.isfinite(np.einsum("ij,ij->", numbers, numbers))  # One pass, and no temporary array.
+    if not (plainly_fine or -LARGEST <= numbers.min() <= numbers.max() <= LARGEST):
         row, column = np.argwhere(~(np.abs(numbers) <= LARGEST))[0]
         cell = numbers[row, column]
         what = "a missing value (NaN)" if np.isnan(cell) else cell
@@ -70,7 +71,7 @@ def _as_numbers(table: NDArray, name: str, columns: Sequence | None = None) -> F
 
 
 def as_queries(data: Any, width: int, columns: Sequence | None, owner: str) -> Floats:
-    """A table of queries with the training features: `width` of them, and the same names if both have names."""
+    """A table of queries with the training features: `width` of them, under the same names if named."""
     names = column_names(data)
     if names is not None and columns is not None and names != list(columns):
         raise ValueError(
