@@ -58,6 +58,12 @@ class Study:
         return pd.Series(self.predicted == self.truth, name="recall").groupby(self.truth).mean()
 
     @property
+    def settings(self) -> str:
+        """The chosen k, metric and weights, in words."""
+        weights = "1/d" if self.model.weights == "distance" else "equal"
+        return f"k = {self.model.k}, {self.model.metric.title()}, {weights} weights"
+
+    @property
     def code(self) -> str:
         """Python that repeats this study."""
         table, path = self.table, self.table.source.path
@@ -78,17 +84,15 @@ class Study:
     def __repr__(self) -> str:
         model, classes = self.model, self.table.task == "classes"
         score, low, high, baseline = (
-            f"{value:.1%}" if classes else f"{value:.4g}"
+            f"{value:.1%}" if classes else _rounded(value)
             for value in (self.score, *self.interval, self.baseline)
         )
         measure, guess = ("accuracy", "commonest class") if classes else ("RMSE", "mean")
-        weights = "1/d" if model.weights == "distance" else "equal"
         sample = "a random " if len(self.choosing) < len(model.X_) else ""
         text = [
             f"Test {measure}: {score} (95% interval {low} to {high}) on {count(len(self.test), 'row')}.",
             f"Baseline, always predicting the training rows' {guess}: {baseline}.",
-            f"Chosen by leave-one-out on {sample}{len(self.choosing):,} training rows: k = {model.k}, "
-            f"{model.metric.title()}, {weights} weights, standardised.",
+            f"Chosen by leave-one-out on {sample}{len(self.choosing):,} training rows: {self.settings}.",
             f"Duplicates: {count(self.duplicates, 'row')} with the same features as an earlier one.",
         ]
         if self.duplicates:
@@ -128,7 +132,13 @@ class Study:
             )
         while set(added) & set(result):
             added = added.add_suffix(" (new)")
-        return result.join(added, how="outer").rename_axis("line")
+        result = result.join(added, how="outer").rename_axis("line")
+        result.attrs["notes"] = source.notes
+        return result
+
+
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if 1e4 <= value < 1e15 else f"{value:.4g}"
 
 
 def _wrapped(value: object) -> str:
