@@ -39,8 +39,8 @@ def prepare(arguments: list[str], flags: Collection[str]) -> tuple[Path, list[st
 
 
 def open_course(arguments: list[str]) -> None:
-    from jupyterlab.labapp import LabApp
     from jupyter_server.serverapp import flags
+    from jupyterlab.labapp import LabApp
 
     folder, options = prepare(arguments, [*flags, *LabApp.flags])
     LabApp.launch_instance(
@@ -59,8 +59,7 @@ def write_worksheet(arguments: list[str]) -> None:
 
     from knnlib.exercises.worksheet import worksheet
 
-    paths = [options.out / f"worksheet-{options.seed}{end}.html" for end in ("", "-key")]
-    pages = dict(zip(paths, worksheet(options.seed, options.problems), strict=True))
+    pages = {options.out / name: page for name, page in worksheet(options.seed, options.problems).items()}
     for path, page in pages.items():
         if path.exists() and path.read_bytes() != page.encode():
             raise FileExistsError(f"{path} exists and differs; move it away, or choose another --out.")

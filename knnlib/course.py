@@ -13,6 +13,8 @@ def originals() -> Path:
 
 def copy_missing(folder: Path) -> list[Path]:
     """Copy in each notebook that the folder lacks, and return the new files. None is ever overwritten."""
+    if folder.is_file():
+        raise NotADirectoryError(f"{folder} is a file; name a folder for the lessons.")
     source, added = originals(), []
     for original in sorted([*source.glob("*.ipynb"), *source.glob("lectures/*.ipynb")]):
         copy = folder / original.relative_to(source)

@@ -93,7 +93,7 @@ def rings(n: int = 150, noise: float = 0.5, seed: int = 0) -> Data:
     return _scattered(5 + np.c_[radius * np.cos(angle), radius * np.sin(angle)], classes, noise, rng)
 
 
-def spirals(n: int = 150, noise: float = 0.5, seed: int = 0) -> Data:
+def spirals(n: int = 150, noise: float = 0.55, seed: int = 0) -> Data:
     """Two arms wound around each other (simulated)."""
     rng, classes = np.random.default_rng(seed), np.arange(n) % 2
     along = np.sqrt(rng.uniform(0.02, 1, n))

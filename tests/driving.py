@@ -27,9 +27,9 @@ def press(live, *keys, shift=False):
         live.receive({"kind": "key", "key": key, "shift": shift})
 
 
-def rest(live, density=1):
-    """Pause until the picture is sharp and all work ahead is done."""
-    while live.rest(density):
+def rest(live, density=1, until_sharp=False):
+    """Pause until all work ahead is done, or only until the picture is sharp."""
+    while live.rest(density) and not (until_sharp and live.screen.frame["sharp"]):
         pass
 
 

@@ -88,7 +88,7 @@ def test_the_later_row_winning_a_tie_and_the_wrong_winner_are_named(seed, ties):
 
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_the_key_solves_the_sheet(seed):
-    sheet, key = (map(without_tags, page.split("<section>")[1:]) for page in worksheet(seed))
+    sheet, key = (map(without_tags, page.split("<section>")[1:]) for page in worksheet(seed).values())
     for asked, answered in zip(sheet, key, strict=True):
         rows, k = read(asked)
         answers = solve(rows, k)
@@ -104,8 +104,10 @@ def test_the_key_solves_the_sheet(seed):
 
 
 def test_a_sheet_is_repeatable_self_contained_and_keeps_its_seed_to_the_key():
-    sheet, key = worksheet(918273, problems=3)
-    assert (sheet, key) == worksheet(918273, problems=3) != worksheet(918274, problems=3)
+    pages = worksheet(918273, problems=3)
+    sheet, key = pages.values()
+    assert "918273" not in "".join(pages)
+    assert pages == worksheet(918273, problems=3) != worksheet(918274, problems=3)
     assert sheet.count("<section>") == key.count("<section>") == 3
     assert "918273" in key and "918273" not in sheet
     assert re.search(r"worksheet \w{8}", sheet)[0] in key
@@ -114,7 +116,9 @@ def test_a_sheet_is_repeatable_self_contained_and_keeps_its_seed_to_the_key():
 
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_practice_does_not_give_away_the_sheet(seed):
-    on_paper = [read(without_tags(part)) for part in worksheet(seed)[0].split("<section>")[1:]]
+    on_paper = [
+        read(without_tags(part)) for part in next(iter(worksheet(seed).values())).split("<section>")[1:]
+    ]
     assert all(read(repr(practice(seed, ties))) not in on_paper for ties in (False, True))
 
 

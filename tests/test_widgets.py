@@ -7,7 +7,7 @@ import pytest
 from knnlib.widgets.controls import slider_values
 from knnlib.widgets.pointer import ARROWS
 from tests.catalogue import WIDGETS
-from tests.driving import parts, press, shown
+from tests.driving import parts, press, rest, shown
 
 
 def ends(control):
@@ -55,6 +55,15 @@ def test_every_control_at_its_ends_and_in_every_corner_of_the_picture(live):
             live.receive({"kind": "up", "at": corner, "reach": 0.01})
         press(live, *(key for key in ARROWS if key in live.screen.keys_used))
         assert_sound(live)
+
+
+def test_nothing_is_cut_off_at_the_edge_of_the_picture(live):
+    for value in ends(live.main):
+        live.main.value = value
+        rest(live, until_sharp=True)
+        pixels = shown(live)
+        rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+        assert rim.min() > 200
 
 
 def test_the_main_slider_changes_the_picture_and_leaves_no_trace(live):

@@ -47,6 +47,26 @@ EXERCISES = [
         ],
         why="Each gap counts in full, whichever way it points.",
     ),
+    Value(
+        "corner_takes_over",
+        solution="""
+            # The stops of the slider from 2 upwards. P stays at distance 4, so only Q and R compete.
+            stops = [2, 2.5, 3, 4, 5, 6, 8, 12, 20]
+            answer = min(p for p in stops if 3**p + 3**p < 3.5**p + 1**p)
+        """,
+        alternative=lambda: next(
+            p
+            for p in range(1, 9)
+            if nearest([[4, 0], [-3.5, 1], [3, -3]], [[0, 0]], 1, "minkowski", p)[1] == 2
+        ),
+        mistakes={
+            "one stop too early. It is close there, but the sentence still lists Q first.": 4,
+            "that is where Q takes over from P. Keep going until R does.": 1.4,
+            "R is nearest there, but it already was at a smaller p.": OneOf(6, 8, 12, 20),
+        },
+        hints=["Put the star back at (0, 0), or run the widget's cell again.", "Watch the title as p grows."],
+        why="As p grows only the largest gap counts, and R's largest gap, 3, is the smallest of the three.",
+    ),
     Function(
         "minkowski",
         solution='''

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from knnlib import KNNClassifier
+from knnlib import KNNClassifier, datasets
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
 VOTE_WEIGHTS = '''
@@ -13,6 +13,10 @@ VOTE_WEIGHTS = '''
             return [1 if d == 0 else 0 for d in distances]
         return [1 / d for d in distances]
 '''
+
+
+def _six_points_say(place: list[float], weights: str) -> str:
+    return KNNClassifier(k=5, weights=weights).fit(*datasets.six_points()).predict([place])[0]
 
 
 def _shares_on_a_line(labels: list[str], distances: list[float]) -> dict[str, float]:
@@ -53,6 +57,23 @@ EXERCISES = [
             "Add the two Red weights. Then add the three Blue ones.",
         ],
         why="Blue has more neighbours, but the nearest Red one outweighs all three of them.",
+    ),
+    Value(
+        "weights_favour_blue",
+        solution="""
+            # One of many places: close to the Blue point C, with E left out of the five.
+            answer = (6.5, 3)
+        """,
+        alternative=lambda: [6, 3.5],
+        accept=lambda place: [_six_points_say(place, w) for w in ("uniform", "distance")] == ["Red", "Blue"],
+        mistakes={
+            "there it is the other way round: the plain vote says Blue and the weighted one Red.": (4, 4),
+        },
+        hints=[
+            "At k = 5 only the farthest point has no vote. For Red to win the plain vote, that must be a Blue one.",
+            "Stay far from E, and move in close to another Blue point.",
+        ],
+        why="One very near neighbour can outweigh three farther ones, whichever class it belongs to.",
     ),
     Function(
         "vote_weights",

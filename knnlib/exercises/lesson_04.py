@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
+from knnlib import KNNClassifier, datasets
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
 STANDARDISE = '''
@@ -30,6 +31,11 @@ def _scaled(rows: list, by: list, axis: int | None = 0, power: int = 1, ddof: in
 def _either_spread(mistake: Callable) -> OneOf:
     """A mistake as made with NumPy's standard deviation, and with that of pandas (which divides by n - 1)."""
     return OneOf(partial(mistake, ddof=0), partial(mistake, ddof=1))
+
+
+def _right_when_stretched(factor: float) -> int:
+    (X, y), (fresh, truth) = datasets.blobs(), datasets.blobs(600, seed=1)
+    return (KNNClassifier(k=5).fit(X * [factor, 1], y).predict(fresh * [factor, 1]) == truth).sum()
 
 
 EXERCISES = [
@@ -71,6 +77,30 @@ EXERCISES = [
         ],
         why="The query lies 2.5 standard deviations above the training mean. (A calculator that divides by "
         "n - 1 gives 2.24. Either will do for kNN, as it shrinks every column alike.)",
+    ),
+    Value(
+        "how_much_stretch",
+        solution="""
+            from knnlib import KNNClassifier, datasets
+
+            X, y = datasets.blobs()
+            fresh, truth = datasets.blobs(600, seed=1)
+            for answer in [1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000]:
+                model = KNNClassifier(k=5).fit(X * [answer, 1], y)
+                if (model.predict(fresh * [answer, 1]) == truth).sum() < 500:
+                    break
+        """,
+        alternative=lambda: next(
+            factor for factor in range(10, 1000, 20) if _right_when_stretched(factor) < 500
+        ),
+        mistakes={
+            "one stop too early. The count there is still above 500.": 30,
+            "the count is below 500 there, but it already was at a smaller factor.": OneOf(
+                100, 200, 500, 1000
+            ),
+        },
+        hints=["Untick the box, set k to 5, and read the sentence under the picture at each stop."],
+        why="A factor like this is easily met: metres against centimetres is 100, kilograms against grams 1,000.",
     ),
     Function(
         "standardise",

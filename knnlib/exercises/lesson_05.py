@@ -8,6 +8,16 @@ from scipy.optimize import brentq
 from knnlib import nearest
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
+
+def _first_k_without_gold() -> int:
+    from knnlib.widgets.lesson_05 import lost_regions
+
+    live = lost_regions()
+    while " 0% of the Gold" not in live.caption:
+        live.main.value += 1
+    return live.main.value
+
+
 EXERCISES = [
     Value(
         "border_by_hand",
@@ -34,6 +44,25 @@ EXERCISES = [
             "Multiply out the brackets. The x² on the two sides cancel.",
         ],
         why="The squares cancel at any height y, which is why every Euclidean Voronoi edge is straight.",
+    ),
+    Value(
+        "patch_vanishes",
+        solution="""
+            # The patch holds 8 Gold points, with only Red ones around it. Red wins once it has more votes.
+            gold = 8
+            answer = gold + (gold + 1)
+        """,
+        alternative=_first_k_without_gold,
+        mistakes={
+            "one too early. There, 8 Gold votes tie with 8 Red ones, and the nearest member breaks the tie.": 16,
+            "Gold cannot fill all the places at that k, but it needs only the most votes.": OneOf(8, 9),
+            "the patch is gone there, but it already was at a smaller k.": OneOf(*range(18, 41)),
+        },
+        hints=[
+            "Raise k one step at a time with the arrow keys, and read the sentence under the picture.",
+            "To see why, count the Gold points. How many Red votes does it take to beat them all?",
+        ],
+        why="Against one rival, a class with m points can win no plain vote once k passes 2m.",
     ),
     Function(
         "cell_counts",

@@ -61,6 +61,11 @@ def _penguin_result() -> str:
     )
 
 
+def _rings_right(k: int) -> int:
+    X, y = datasets.rings(noise=0.8, seed=5)
+    return np.count_nonzero(loo_curve(KNNClassifier(), X, y, [k]).predictions[0] == y)
+
+
 EXERCISES = [
     Value(
         "leave_one_out_by_hand",
@@ -88,6 +93,29 @@ EXERCISES = [
             "Put A back and cover up B. A is 2 away from it and C is 1 away. Carry on in this way to F.",
         ],
         why="A, D and E are predicted correctly: 3 of 6. Training accuracy would have claimed 6 of 6.",
+    ),
+    Value(
+        "pick_k",
+        solution="""
+            from knnlib import KNNClassifier, datasets, loo_curve
+
+            X, y = datasets.rings(noise=0.8, seed=5)
+            answer = loo_curve(KNNClassifier(), X, y).best_k
+        """,
+        alternative=lambda: max(range(1, 26), key=_rings_right),
+        mistakes={
+            "that is the best k on the dashed training curve, where each point votes for itself.": OneOf(
+                1, 2
+            ),
+            "that is the square root of n, which is only a first guess. Read the curve.": 12,
+            "that is the score. Give the k at which it is reached.": lambda: (
+                max(map(_rings_right, range(1, 26))) / 150
+            ),
+        },
+        hints=[
+            "Follow the solid curve, and look for its highest point. If several are level, take the smallest k."
+        ],
+        why="Its neighbours on the curve are nearly as good. What matters is to stay off the slopes at either end.",
     ),
     Function(
         "leave_one_out",

@@ -23,8 +23,8 @@ th, td { border: 1px solid #777; height: 7mm; padding: 0 2mm }
 """
 
 
-def worksheet(seed: int, problems: int = 4) -> tuple[str, str]:
-    """Two self-contained HTML pages: the problems for `seed`, and their answers. Every second has a tie."""
+def worksheet(seed: int, problems: int = 4) -> dict[str, str]:
+    """Two HTML pages by file name: the problems for `seed`, then their answers. Every second has a tie."""
     if not 1 <= problems <= MOST_PROBLEMS:
         raise ValueError(f"problems={problems}, but a sheet holds from 1 to {MOST_PROBLEMS}.")
     rng = generator(seed, stream=1)
@@ -37,10 +37,12 @@ def worksheet(seed: int, problems: int = 4) -> tuple[str, str]:
         "In the pictures, ● is Red, □ is Blue and × is the query.</p>"
     )
     marking = f"<p>Made with seed {seed}. Totals of rounded weights may differ by up to 0.02.</p>"
-    return (
-        _page(f"k-nearest neighbours: worksheet {code}", instructions, drawn, solved=False),
-        _page(f"Answer key to worksheet {code}", marking, drawn, solved=True),
-    )
+    return {
+        f"worksheet-{code}.html": _page(
+            f"k-nearest neighbours: worksheet {code}", instructions, drawn, solved=False
+        ),
+        f"worksheet-{code}-key.html": _page(f"Answer key to worksheet {code}", marking, drawn, solved=True),
+    }
 
 
 def _page(title: str, opening: str, problems: list[Problem], solved: bool) -> str:

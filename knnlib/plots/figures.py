@@ -22,6 +22,20 @@ def new_canvas(size: Size, density: float = 1) -> FigureCanvasAgg:
     return FigureCanvasAgg(Figure((size[0] / DPI, size[1] / DPI), DPI * density, layout="constrained"))
 
 
+def draw(canvas: FigureCanvasAgg) -> None:
+    """Lay the figure out, once and for all, and draw it."""
+    figure = canvas.figure
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine("none")
+        # Around axes of fixed aspect the engine can leave too little room; shrink them until all is in view.
+        used, (width, height) = figure.get_tightbbox(), figure.get_size_inches()
+        over = max(-used.x0, -used.y0, used.x1 - width, used.y1 - height)
+        for ax in figure.axes if over > -0.01 else ():
+            ax.set_position(ax.get_position().padded(-(over + 0.03) / width, -(over + 0.03) / height))
+    canvas.draw()
+
+
 def encode(canvas: FigureCanvasAgg, *, quick: bool = False) -> bytes:
     """What is on the canvas as a PNG or, some six times sooner, as a fine JPEG."""
     pixels: Any = canvas.buffer_rgba()
@@ -47,6 +61,6 @@ def picture(alt: str, columns: int = 1, rows: int = 1, size: Size | None = None)
     with theme():
         canvas = new_canvas(size, density=1.5)
         yield canvas.figure.subplots(rows, columns)
-        canvas.draw()
+        draw(canvas)
     data, metadata = bundle(encode(canvas), alt, size[0])
     display(data, metadata=metadata, raw=True)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import Voronoi
 
 from knnlib.distances import Floats, distance
-from knnlib.plots.theme import GREY, INK, Styles, class_styles
+from knnlib.plots.theme import GOLD, GREY, INK, Styles, class_styles
 
 Limits = tuple[float, float, float, float]  # left, right, bottom, top
 
@@ -56,7 +56,8 @@ def points(ax: Axes, X: ArrayLike, y: ArrayLike, styles: Styles | None = None, s
     xy, labels = _xy(X), np.asarray(y)
     size = size or float(np.clip(24 / max(len(xy), 1) ** 0.25, 2, 12))
     for label, (colour, marker) in (styles or class_styles(labels)).items():
-        look: Any = {"ls": "", "marker": marker, "ms": size, "mfc": colour, "mec": "white", "mew": size / 12}
+        edge = "#6b4c00" if colour == GOLD else "white"  # gold alone is too light to show on its own tint
+        look: Any = {"ls": "", "marker": marker, "ms": size, "mfc": colour, "mec": edge, "mew": size / 12}
         ax.add_artist(Line2D(*xy[labels == label].T, zorder=3, **look))
 
 

@@ -24,6 +24,11 @@ _DRAFT, _MOVING = (72, 72), (300, 300)
 _BAND = 120_000  # neighbours found in one step of work, so that no step holds up a slider
 
 
+def tinted(colour: str, strength: float = TINT) -> NDArray:
+    """The colour thinned with white, as red, green and blue from 0 to 1."""
+    return 1 - strength * (1 - np.array(to_rgb(colour)))
+
+
 class _Sheet:
     """One grid of predictions for each of some k, worked out a band of rows at a time."""
 
@@ -86,7 +91,7 @@ class DecisionMaps:
         self._exact: _Sheet | None = None
         styles = styles or class_styles(model.classes_)
         strengths = np.linspace(0.03, 0.45, _LEVELS + 1) if shade else np.full(_LEVELS + 1, TINT)
-        tints = [1 - s * (1 - np.array(to_rgb(styles[c].colour))) for c in model.classes_ for s in strengths]
+        tints = [tinted(styles[c].colour, s) for c in model.classes_ for s in strengths]
         colours = np.vstack([*tints, to_rgb(GREY)])
         self._palette = np.rint(255 * np.c_[colours, np.ones(len(colours))]).astype(np.uint8).view(np.uint32)
 
@@ -142,10 +147,11 @@ class MapArtist(Artist):
     def draw(self, renderer: RendererBase) -> None:
         left, bottom, shape = self._place()
         context = renderer.new_gc()
-        if self.axes:
-            context.set_clip_rectangle(self.axes.bbox.padded(-renderer.points_to_pixels(0.7)))  # spares the frame
+        context.set_clip_rectangle(self.get_clip_box())
         renderer.draw_image(context, left, bottom, self.maps.pixels(self.k, shape, hurry=self.hurry))
         context.restore()
+        for spine in self.axes.spines.values() if self.axes else ():
+            spine.draw(renderer)  # again, since the map has covered half of it
 
 
 def decision_map(
@@ -155,6 +161,7 @@ def decision_map(
     *,
     equal: bool = True,
     key: bool = True,
+    size: float = 0,
     **options: Any,
 ) -> None:
     """Draw a fitted classifier's map under its training points. `options` go to `DecisionMaps`."""
@@ -162,6 +169,6 @@ def decision_map(
     DecisionMaps(model, plane(ax, model.X_, limits, equal=equal), styles=styles, **options).draw(ax)
     across, up = getattr(model, "feature_names_in_", "xy")
     ax.set(xlabel=across, ylabel=up)
-    points(ax, model.X_, model.y_, styles)
+    points(ax, model.X_, model.y_, styles, size)
     if key:
         legend(ax, styles)

@@ -198,6 +198,8 @@ class Live(ipywidgets.VBox):
             if (self._epoch, position) not in self._sent_ahead:
                 with suppress(Exception):  # shown if and when the slider gets there
                     caption = self._painter.compose(settings | {self._main_name: values[position]})
+                    for artist in self._painter.maps:
+                        list(artist.maps.prepare())
                     self._outbox.append(self._frame(caption, position, hurry=True))
                 self._sent_ahead.add((self._epoch, position))
                 self._painter.compose(settings)

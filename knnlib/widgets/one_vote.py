@@ -40,4 +40,4 @@ def simple_explorer(X: ArrayLike, y: ArrayLike, query: Any = None, k: int = 5) -
 
         return frame
 
-    return Live(stage, {"k": slider("k", k, 1, min(max(25, k), len(model.X_))), "query": handle}, (860, 330))
+    return Live(stage, {"k": slider("k", k, 1, min(max(25, k), len(model.X_))), "query": handle}, (860, 350))

@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.text import Text
 
-from knnlib.plots.figures import DPI, Size, encode, new_canvas
+from knnlib.plots.figures import DPI, Size, draw, encode, new_canvas
 from knnlib.plots.maps import MapArtist
 from knnlib.plots.theme import theme
 
@@ -117,8 +117,7 @@ class Painter:
         for title in titles:
             title.set_alpha(0)  # unseen, but the layout keeps room for it
         with theme():
-            self.canvas.draw()
-        self.figure.set_layout_engine("none")
+            draw(self.canvas)
         stage.pixels = self.canvas.copy_from_bbox(self.figure.bbox)
         for title in titles:
             title.set_alpha(1)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from knnlib.distances import METRICS
 from knnlib.models import KNNClassifier
 from knnlib.tables import write_csv
-from knnlib.widgets.controls import buttons, menu, row, slider, steps, tick
+from knnlib.widgets.controls import buttons, menu, require, row, slider, steps, tick
 from knnlib.widgets.exploring import editing, panels, scenes
 from knnlib.widgets.exploring.answers import ANSWERS
 from knnlib.widgets.live import Live
@@ -215,7 +215,8 @@ def explorer(
     if X is not None and y is not None:
         scene = scenes.given(X, y, query)
     elif X is None and y is None:
-        scene = scenes.built_in(menu("data", data, scenes.BUILT_IN).value)
+        require("data", data, data in scenes.BUILT_IN, f"one of {list(scenes.BUILT_IN)}")
+        scene = scenes.built_in(data)
     else:
         raise ValueError("Give the Explorer both X (two columns) and y (their labels), or neither.")
     return Explorer(

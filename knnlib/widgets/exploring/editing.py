@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
-from knnlib.widgets.pointer import ARROWS, Event, inside, nudged
 from knnlib.widgets.exploring.scenes import EDITED, Place, Scene
+from knnlib.widgets.pointer import ARROWS, Event, inside, nudged
 
 KEYS = (*ARROWS, "n", "q", "a", "c", "Delete", "Backspace", "z")
 HELP = (

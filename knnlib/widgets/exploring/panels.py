@@ -26,6 +26,11 @@ class Backdrop(NamedTuple):
     lowest_score: float
     top_k: int
 
+    @property
+    def to_scale(self) -> bool:
+        left, right, bottom, top = self.limits
+        return bool(np.isclose(right - left, top - bottom, atol=0))
+
 
 class Analysis:
     """What follows from the points and the model's settings, for every k at once."""
@@ -59,13 +64,12 @@ def place(xy: Any) -> str:
     return f"({xy[0]:.10g}, {xy[1]:.10g})"
 
 
-def stage(figure: Figure, backdrop: Backdrop) -> Frame:
+def set_up(figure: Figure, backdrop: Backdrop, query: bool = True) -> tuple[Axes, Axes]:
+    """Draw the still parts, and return the axes of the map and of the curves."""
     plane, chart = figure.subplots(1, 2, width_ratios=[1.12, 1])
-    left, right, bottom, top = backdrop.limits
-    to_scale = bool(np.isclose(right - left, top - bottom, atol=0))
-    plots.plane(plane, pd.DataFrame(columns=backdrop.columns), backdrop.limits, equal=to_scale)
+    plots.plane(plane, pd.DataFrame(columns=backdrop.columns), backdrop.limits, equal=backdrop.to_scale)
     many = len(backdrop.key) > 12
-    plots.legend(plane, dict(backdrop.key), query=True, fontsize=8 if many else 11, labelspacing=0.3)
+    plots.legend(plane, dict(backdrop.key), query=query, fontsize=8 if many else 11, labelspacing=0.3)
     plots.k_axis(chart, [1, backdrop.top_k])
     margin = 0.03 * (1 - backdrop.lowest_score)
     chart.set(
@@ -75,23 +79,30 @@ def stage(figure: Figure, backdrop: Backdrop) -> Frame:
     chart.legend(
         [Line2D([], [], **look) for look in looks.values()], looks, loc="lower right", labelspacing=0.2
     )
+    return plane, chart
+
+
+def draw_at_k(plane: Axes, chart: Axes, analysis: Analysis, k: int) -> str:
+    """Draw the map and the curves, and return a sentence on the scores."""
+    plane.title.set_text(f"Decision map, k = {k}" + ("" if analysis.backdrop.to_scale else " (unequal axes)"))
+    if len(analysis.xy):
+        _draw_map(plane, analysis, k)
+    return _draw_scores(chart, analysis, k) if len(analysis.xy) > 1 else "Leave-one-out needs a second point."
+
+
+def stage(figure: Figure, backdrop: Backdrop) -> Frame:
+    plane, chart = set_up(figure, backdrop)
 
     def at_k(analysis: Analysis, k: int, mistakes: bool) -> Frame:
-        scene, xy = analysis.scene, analysis.xy
-        plane.title.set_text(f"Decision map, k = {k}" + ("" if to_scale else " (unequal axes)"))
-        scores = "Leave-one-out needs a second point."
-        if len(xy):
-            analysis.model.k = k
-            _draw_map(plane, analysis, k)
-        if len(xy) > 1:
-            scores = _draw_scores(chart, analysis, k)
-            if mistakes:
-                plots.rings(plane, xy[analysis.curve.predictions[k - 1] != scene.y], "x", size=11)
+        scene, xy, scores = analysis.scene, analysis.xy, draw_at_k(plane, chart, analysis, k)
+        if mistakes and len(xy) > 1:
+            plots.rings(plane, xy[analysis.curve.predictions[k - 1] != scene.y], "x", size=9)
 
         def frame(query: Place, selected: int | None) -> str:
             if not len(xy):
                 plots.query_point(plane, query)
                 return "There are no points yet. Click in the square to add one."
+            analysis.model.k = k
             words = f"Query at {place(query)}. {plots.vote(plane, analysis.model, query, analysis.styles).summary}"
             if selected is not None:
                 plots.rings(plane, xy[selected], size=18)

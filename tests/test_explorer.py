@@ -1,0 +1,174 @@
+import numpy as np
+import pandas as pd
+import pytest
+from ipywidgets import HTML, Text
+from PIL import Image
+
+from knnlib import datasets, loo_curve, read_table, widgets
+from tests.driving import click, drag, parts, press, rest
+
+
+def rows(explorer):
+    return [(*xy, label) for xy, label in zip(explorer.X.to_numpy().tolist(), explorer.y, strict=True)]
+
+
+@pytest.fixture
+def blank():
+    return widgets.explorer(data="blank canvas")
+
+
+def test_add_move_relabel_remove_and_undo_each(blank):
+    assert "no points" in blank.caption and not len(blank.X)
+    history = [[]]
+    for tool, label, path, expected in [
+        ("add", "Red", [(2, 3)], [(2, 3, "Red")]),
+        ("add", "Blue", [(8, 8)], [(2, 3, "Red"), (8, 8, "Blue")]),
+        ("add", "Blue", [(2, 3), (2, 5), (1, 7)], [(1, 7, "Red"), (8, 8, "Blue")]),
+        ("relabel", "Purple", [(8.1, 8)], [(1, 7, "Red"), (8, 8, "Purple")]),
+        ("remove", "Red", [(1, 7)], [(8, 8, "Purple")]),
+    ]:
+        blank.tool.value, blank.label.value = tool, label
+        drag(blank, *path)
+        assert rows(blank) == expected
+        history.append(expected)
+    for earlier in history[-2::-1]:
+        click(blank, "Undo")
+        assert rows(blank) == earlier
+    click(blank, "Redo")
+    assert rows(blank) == history[1]
+
+
+def test_a_drag_from_empty_ground_moves_the_query_and_stays_in_the_map(blank):
+    drag(blank, (1, 1), (3, 2), (40, 2))
+    assert (blank.query, rows(blank)) == ((10, 2), [])
+
+
+def test_everything_from_the_keyboard(blank):
+    press(blank, "a", "ArrowRight", "ArrowUp", shift=True)
+    blank.label.value = "Blue"
+    press(blank, "a", "n", "n", "ArrowLeft")
+    assert rows(blank) == [(4.9, 5, "Red"), (5.5, 5.5, "Blue")]
+    assert "Selected: Red at (4.9, 5)" in blank.alt
+    press(blank, "c", "q", "Delete")
+    assert rows(blank) == [(4.9, 5, "Blue")]
+    press(blank, "z", "z")
+    assert rows(blank) == [(4.9, 5, "Red"), (5.5, 5.5, "Blue")]
+
+
+def test_placed_points_outlive_other_data_and_reset(blank):
+    drag(blank, (2, 3))
+    blank.data.value = "spirals"
+    for blank.noise.value in (0.5, 0.6, 2):
+        assert len(blank.X) == 150
+    click(blank, "Fresh draw")
+    click(blank, "Reset")
+    assert rows(blank) == []
+    blank.data.value = "your edits"
+    assert rows(blank) == [(2, 3, "Red")]
+    for _ in range(5):  # the whole drag of the noise slider is one step
+        click(blank, "Undo")
+    assert rows(blank) == [(2, 3, "Red")]
+
+
+def test_the_slider_follows_the_data_and_the_curve_sets_it():
+    explorer = widgets.explorer(k=7)
+    drag(explorer, (12.2, 0.9), panel=1)
+    assert explorer.model.k == 12
+    explorer.data.value = "six points"
+    assert (explorer.main.value, explorer.main.max, explorer.query) == (5, 5, (4, 4))
+    assert "Blue 3, Red 2" in explorer.caption and "E and F tie" in explorer.caption
+    click(explorer, "Reset")
+    assert (explorer.main.value, explorer.main.max, len(explorer.X)) == (7, 25, 150)
+    assert widgets.explorer(*datasets.six_points(), k=9).model.k == 5
+    assert widgets.explorer(k=60).model.k == 60
+
+
+def test_it_opens_on_any_settings_and_reports_them():
+    X, y = datasets.penguins(["bill length (mm)", "body mass (g)"])
+    settings = {
+        "k": 7,
+        "metric": "minkowski",
+        "p": 2.7,
+        "weights": "distance",
+        "standardize": True,
+        "ties": "lowest",
+    }
+    explorer = widgets.explorer(X, y, **settings)
+    assert explorer.model.get_params() == settings
+    pd.testing.assert_frame_equal(explorer.X, X)
+    assert f"({loo_curve(explorer.model, X, y).scores[6]:.3f})" in explorer.caption
+    assert f"Training accuracy: {explorer.model.score(X, y):.3f}" in explorer.caption
+    press(explorer, "n", "ArrowUp")
+    pd.testing.assert_frame_equal(X, datasets.penguins(list(X.columns))[0])
+
+
+NOISE = np.random.default_rng(0).normal(size=(20_000, 2))
+AWKWARD = {
+    "one point": ([[1, 2]], ["a"]),
+    "one class": (NOISE[:9], ["a"] * 9),
+    "ten classes": (NOISE[:99], np.arange(99) % 10),
+    "duplicates": ([[1, 1]] * 8, [True, False] * 4),
+    "a line": ([[x, 3] for x in range(7)], list("aabbaab")),
+    "timestamps": (NOISE[:30] + np.array([1.7e9, 0]), np.arange(30) % 2),
+    "tiny": (NOISE[:30] * 1e-12, np.arange(30) % 2),
+    "many": (NOISE, NOISE[:, 0] > 0),
+    "named rows": (pd.DataFrame(NOISE[:4], index=list("aabc")), pd.Categorical(list("xyxy"))),
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_awkward_data_can_be_shown_and_edited(case):
+    X, y = AWKWARD[case]
+    explorer = widgets.explorer(X, y, edges=len(y) < 100, shade=True, mistakes=True, standardize=True)
+    press(explorer, "ArrowRight", "a", "n", "ArrowUp", "c", "Delete")
+    assert len(explorer.X) == len(y)
+    assert explorer.model.explain(explorer.query).summary in explorer.caption
+
+
+def test_labels_stay_text_on_screen_and_in_the_file(tmp_path):
+    labels = ["$5_$10", "_other", "<b>", "=1+1"]
+    X = pd.DataFrame(NOISE[:8].round(2), columns=["$a^$", "label"])
+    explorer = widgets.explorer(X, labels * 2, k=7)
+    rest(explorer, until_sharp=True)
+    assert {text.get_text() for text in explorer.axes[0].get_legend().get_texts()} == {*labels, "query"}
+    explorer.save_points(tmp_path / "points.csv")
+    table = read_table(tmp_path / "points.csv")
+    assert list(table.y) == labels * 2
+    pd.testing.assert_frame_equal(table.X.reset_index(drop=True), X)
+
+
+@pytest.mark.parametrize(("button", "place"), [("Save points", 0), ("Save picture", 1)])
+def test_saving_asks_before_it_replaces(blank, tmp_path, button, place):
+    drag(blank, (2, 3))
+    path = tmp_path / "precious"
+    path.write_text("mine")
+    saver = [box for box in parts(blank) if "knn-saver" in box._dom_classes][place]
+    parts(saver, Text)[0].value = str(path)
+    click(saver, button)
+    assert path.read_text() == "mine" and "exists" in parts(saver, HTML)[0].value
+    click(saver, "Replace")
+    if place:
+        assert Image.open(path).size == blank.size
+    else:
+        assert pd.read_csv(path).to_numpy().tolist() == [[2, 3, "Red"]]
+    parts(saver, Text)[0].value = str(tmp_path / "no" / "folder")
+    click(saver, button)
+    assert "Not saved" in parts(saver, HTML)[0].value
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"X": NOISE[:5]}, "both X"),
+        ({"X": np.ones((5, 3)), "y": range(5)}, "two columns"),
+        ({"X": [[1, np.nan]], "y": ["a"]}, "NaN"),
+        ({"X": NOISE[:50], "y": range(50)}, "50 classes"),
+        ({"data": "sheep"}, "three blobs"),
+        ({"metric": "crow"}, "manhattan"),
+        ({"k": 0}, "k"),
+        ({"query": (1, 2, 3)}, "two finite numbers"),
+    ],
+)
+def test_bad_input_is_named(arguments, words):
+    with pytest.raises(ValueError, match=words):
+        widgets.explorer(**arguments)
