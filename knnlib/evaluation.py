@@ -64,7 +64,7 @@ def loo_curve(
             "accuracy",
         )
     means = np.empty((len(wanted), n))
-    for batch, (distances, rows) in model._search.batches(None, wanted.max()):
+    for batch, (distances, rows) in model.search_.batches(None, wanted.max()):
         means[:, batch] = running_means(model.y_[rows], distances, model.weights).T[wanted - 1]
     return Curve(wanted, np.array([length(row - model.y_) for row in means]) / np.sqrt(n), means, "RMSE")
 
@@ -82,7 +82,7 @@ def _checked_ks(ks: Iterable[int], n: int) -> Ints:
 def _held_out_labels(model: KNNClassifier, ks: Ints) -> NDArray:
     labels = np.empty((len(ks), len(model.X_)), dtype=model.classes_.dtype)
     n_classes = len(model.classes_)
-    for batch, (distances, rows) in model._search.batches(None, ks.max(), n_classes):
+    for batch, (distances, rows) in model.search_.batches(None, ks.max(), n_classes):
         votes = running_votes(model.codes_[rows], distances, n_classes, model.weights, model.ties)
         labels[:, batch] = model.classes_[np.array([winners for winners, _ in votes])[ks - 1]]
     return labels

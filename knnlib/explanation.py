@@ -70,8 +70,12 @@ def explain_vote(model: "KNNClassifier", distances: Floats, rows: Ints) -> Expla
     # "3 2, 8 1" would be unreadable, so labels that end in a digit get their totals in brackets.
     form = "{} ({})" if any(str(label)[-1:].isdigit() for label in tally) else "{} {}"
     prefix = "class " if model.classes_.dtype.kind in "iuf" else ""
+    best, *rest = tally.values()
+    digits = 3
+    while level.sum() == 1 and rest and _fixed(best, digits) == _fixed(rest[0], digits):
+        digits += 1  # A narrow win must not look like a tie.
     count = ", ".join(
-        form.format(f"{prefix}{label}", total if counting else _fixed(total))
+        form.format(f"{prefix}{label}", total if counting else _fixed(total, digits))
         for label, total in tally.items()
         if total
     )
@@ -144,9 +148,9 @@ def _equal(distances: Floats, i: int, j: int) -> bool:
     return bool(groups[i] == groups[j])
 
 
-def _fixed(number: float) -> str:
+def _fixed(number: float, digits: int = 3) -> str:
     """Three decimals, unless that would hide the number or run on."""
-    return f"{number:.3f}" if number == 0 or 0.01 <= number < 1e9 else f"{number:.3g}"
+    return f"{number:.{digits}f}" if number == 0 or 0.01 <= number < 1e9 else f"{number:.{digits}g}"
 
 
 def _short(number: float) -> str:

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import column_or_1d
 
-from knnlib.distances import Floats, Ints
+from knnlib.distances import Floats, Ints, exponent
 from knnlib.explanation import Explanation, explain_mean, explain_vote
 from knnlib.neighbors import Neighbors, Search
 from knnlib.validation import as_column, as_queries, as_table, as_targets, check_choice, check_k, column_names
@@ -44,25 +44,26 @@ class KNN(BaseEstimator):
         self.X_ = points.copy() if points.nbytes <= 2**26 else points
         self.n_features_in_ = points.shape[1]
         self.names_ = X.index if isinstance(X, pd.DataFrame) else range(len(points))
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if names := column_names(X):
             self.feature_names_in_ = np.array(names, dtype=object)
-        self._search = Search(self.X_, self.metric, self.p, self.standardize)
+        self.search_ = Search(self.X_, self.metric, self.p, self.standardize)
         self._fitted_with = self.metric, self.p, self.standardize
-        self.scale_ = self._search.scale
+        self.scale_ = self.search_.scale
         return self
 
     def kneighbors(self, queries: ArrayLike | None = None, k: int | None = None) -> Neighbors:
         """The distances and row numbers of each query's neighbours. Without queries: leave-one-out."""
         self._check_fitted()
         points = None if queries is None else self._queries(queries)
-        return self._search.nearest(points, self.k if k is None else k)
+        return self.search_.nearest(points, self.k if k is None else k)
 
     def _store(self, y: NDArray) -> None:
         self.y_ = y
 
     def _check_settings(self) -> None:
         check_k(self.k)
+        exponent(self.metric, self.p)
         check_choice("weights", self.weights, WEIGHTS)
         check_choice("standardize", self.standardize, (True, False))
 
@@ -88,7 +89,7 @@ class KNN(BaseEstimator):
         if len(points) != 1:
             raise ValueError(f"explain takes one query, but got {len(points)}; pass a single row.")
         check_k(self.k, len(self.X_))
-        return self._search.nearest(points, min(self.k + 1, len(self.X_)))
+        return self.search_.nearest(points, min(self.k + 1, len(self.X_)))
 
 
 class KNNClassifier(ClassifierMixin, KNN):
@@ -135,7 +136,7 @@ class KNNClassifier(ClassifierMixin, KNN):
 
     def _votes(self, queries: Floats) -> Iterator[tuple[slice, Ints, Floats]]:
         n_classes = len(self.classes_)
-        for batch, (distances, rows) in self._search.batches(queries, self.k, n_classes):
+        for batch, (distances, rows) in self.search_.batches(queries, self.k, n_classes):
             yield batch, *vote(self.codes_[rows], distances, n_classes, self.weights, self.ties)
 
     def _store(self, y: NDArray) -> None:
@@ -159,7 +160,7 @@ class KNNRegressor(RegressorMixin, KNN):
         """The neighbours' mean target for each row of X."""
         queries = self._queries(X)
         means = np.empty(len(queries))
-        for batch, (distances, rows) in self._search.batches(queries, self.k):
+        for batch, (distances, rows) in self.search_.batches(queries, self.k):
             means[batch] = running_means(self.y_[rows], distances, self.weights)[:, -1]
         return means
 

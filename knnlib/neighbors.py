@@ -26,7 +26,7 @@ def nearest(
     Without queries, each row of X is compared with the others.
     """
     points = as_table(X)
-    asked = None if queries is None else as_queries(queries, points.shape[1], column_names(X), "nearest")
+    asked = None if queries is None else as_queries(queries, points.shape[1], column_names(X))
     return Search(points, metric, p).nearest(asked, k)
 
 
@@ -61,6 +61,7 @@ class Search:
     def __init__(self, X: Floats, metric: str = "euclidean", p: float = 2, standardize: bool = False) -> None:
         self.X, self.metric, self.p = X, metric, exponent(metric, p)
         self.standardize = standardize and metric != "hamming"
+        self.scale: Floats
         mean, self.scale = mean_and_scale(X) if self.standardize else (X[0] * 0, np.ones(X.shape[1]))
         # An angle is seen from the mean, so cosine needs the points moved. The rest only divide differences.
         self.moved = self.standardize and metric == "cosine"
@@ -132,7 +133,7 @@ class Search:
         return distances, rows
 
     def _scan(self, query: Floats, k: int, skip: Ints | int, scale: Floats | None) -> Neighbors:
-        """The last resort: measure every row but `skip`, keeping only those that can still make the first k."""
+        """The last resort: measure every row but `skip`, keeping those that can still make the first k."""
         distances, rows, kth = np.empty(0), np.arange(0), np.inf
         for part in blocks(*self.X.shape):
             new = np.arange(part.start, part.stop)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
+from operator import methodcaller
 from queue import Empty, SimpleQueue
 from threading import Lock
 
@@ -117,15 +118,36 @@ def power_sums(queries: NDArray, columns: NDArray, p: float) -> NDArray:
     return table
 
 
-def without_surplus_copies(X: Floats, copies: int) -> Ints:
-    """Row numbers of X, leaving out rows that have `copies` identical rows before them."""
-    weights = np.random.default_rng(0).random(X.shape[1]) / X.shape[1]
-    order = np.einsum("ij,j->i", X, weights).argsort(kind="stable")
-    repeats = np.zeros(len(X), dtype=bool)
-    for part in blocks(len(X) - 1, X.shape[1]):
-        repeats[1:][part] = (X[order[1:][part]] == X[order[part]]).all(axis=1)
-    places = np.arange(len(X))
-    return np.sort(order[places - np.maximum.accumulate(np.where(repeats, 0, places)) < copies])
+def first_copies(X: Floats, rows: Ints, copies: int) -> Ints:
+    """Those of the ascending `rows` that have fewer than `copies` identical rows before them."""
+    d = X.shape[1]
+    weights = np.random.default_rng(0).random(d) / d  # Sorting by a random mixture brings twins together.
+    mixtures = [np.einsum("ij,j->i", X[rows[part]], weights) for part in blocks(len(rows), d)]
+    rows = rows[np.concatenate(mixtures).argsort(kind="stable")]
+    repeats = np.zeros(len(rows), dtype=bool)
+    for part in blocks(len(rows) - 1, d):
+        run = X[rows[part.start : part.stop + 1]]
+        repeats[1:][part] = (run[1:] == run[:-1]).all(axis=1)
+    places = np.arange(len(rows))
+    return np.sort(rows[places - np.maximum.accumulate(np.where(repeats, 0, places)) < copies])
+
+
+def thinned(X: Floats, parts: list[slice], copies: int) -> Iterator[Ints]:
+    """The rows of each part, without the crowds of identical rows that would make a search quadratic."""
+    earlier = np.arange(0)
+    for part in parts:
+        rows = np.arange(part.start, part.stop)
+        sample = some_of(rows, 2 * int(len(rows) ** 0.5))
+        if len(first_copies(X, sample, 1)) < len(sample) - 3:  # A crowd large enough to matter shows here.
+            earlier = first_copies(X, np.append(earlier[: len(rows) // 8], rows), copies)
+            rows = earlier[earlier >= part.start]
+        if rows.size:
+            yield rows
+
+
+def some_of(rows: Ints, count: int) -> Ints:
+    """A sample of the rows, in order, and the same every time."""
+    return np.sort(np.random.default_rng(0).choice(rows, min(count, len(rows)), replace=False))
 
 
 class Screen:
@@ -142,9 +164,10 @@ class Screen:
         n, no_floor = len(self.X), np.full(len(queries), np.inf)
         if size >= n or len(queries) * n <= FEW:
             return np.tile(np.arange(n), (len(queries), 1)), no_floor
-        pieces = self._pieces(k, len(queries))
-        bounds, rows = next(pieces).closest(queries, size)
-        for more_bounds, more_rows in map(lambda piece: piece.closest(queries, size), pieces):
+        # Unlike a loop, map lets go of each piece before the next is built.
+        results = map(methodcaller("closest", queries, size), self._pieces(k, len(queries)))
+        bounds, rows = next(results)
+        for more_bounds, more_rows in results:
             bounds, best = smallest(np.hstack([bounds, more_bounds]), size)
             rows = np.take_along_axis(np.hstack([rows, more_rows]), best, axis=1)
         if rows.shape[1] < size:
@@ -159,7 +182,7 @@ class Screen:
         tree = tree and (n * (8 * d + 32) <= KEPT or n_queries > REUSE)
         row_bytes = 8 * d + 32 if tree else 4 * d + 16
         parts = blocks(n, row_bytes, KEPT) if tree else blocks(n, d + 256, 4 * TABLE)
-        fresh = (Piece(self, part, tree, copies=k + 1) for part in parts)
+        fresh = (Piece(self, rows, tree, k + 1) for rows in thinned(self.X, parts, k + 1))
         kept = self.kept
         if not (kept and kept[0].copies > k and tree == (kept[0].tree is not None)):
             kept = self.kept = []
@@ -170,31 +193,27 @@ class Screen:
 
 
 class Piece:
-    """Some consecutive training rows, centred and brought to about unit size, in a tree or in float32."""
+    """Some training rows, centred and brought to about unit size, in a tree or in float32."""
 
-    def __init__(self, screen: Screen, part: slice, tree: bool, copies: int) -> None:
+    def __init__(self, screen: Screen, rows: Ints, tree: bool, copies: int) -> None:
         self.cosine, self.p, self.move = screen.metric == "cosine", screen.p, screen.move
         self.product, self.dtype = self.p == 2 and not tree, np.float64 if tree else np.float32
-        X = screen.X[part]
-        n, d = X.shape
-        self.copies, self.eps = copies, float(np.finfo(self.dtype).eps)
+        X = screen.X[rows[0] : rows[-1] + 1]
+        n, d = len(rows), X.shape[1]
+        self.rows, self.copies, self.eps = rows, copies, float(np.finfo(self.dtype).eps)
         self.slack = (d + 16) * self.eps
-        # Crowds of identical rows make a search quadratic. One that is large enough to matter shows here.
-        sample = X[np.random.default_rng(0).choice(n, min(n, 2 * int(n**0.5)), replace=False)]
-        crowded = len(without_surplus_copies(sample, 1)) < len(sample) - 3
-        self.rows = part.start + (without_surplus_copies(X, copies) if crowded else np.arange(n))
         # Medians, which an outlier cannot drag.
-        sample = self._prepared(sample[:32])
+        sample = self._prepared(screen.X[some_of(rows, 32)])
         self.centre = np.sort(sample, axis=0)[len(sample) // 2]
         sizes = np.sort(np.abs((sample - self.centre) / screen.scale).max(axis=1))
         self.unit = np.clip(sizes[len(sizes) // 2] or 1, 1e-290, 1e290)
         self.factor = 1 / np.maximum(screen.scale * self.unit, 1e-300)
-        points = np.empty((len(self.rows), d + 2 * self.product), self.dtype)
+        points = np.empty((n, d + 2 * self.product), self.dtype)
 
         def fill(block: slice) -> None:
-            self._embed(screen.X[self.rows[block]] if crowded else X[block], points[block])
+            self._embed(X[block] if len(X) == n else screen.X[rows[block]], points[block])
 
-        in_parallel(fill, blocks(len(points), d))
+        in_parallel(fill, blocks(n, d))
         self.tree = KDTree(points, 32, compact_nodes=False, balanced_tree=False) if tree else None
         self.columns = points.T if tree or self.product else points.T.copy()
 

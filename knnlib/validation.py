@@ -4,7 +4,6 @@ A few phrases in the messages are the ones that scikit-learn's estimator checks 
 """
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -70,7 +69,7 @@ def _as_numbers(table: NDArray, name: str, columns: Sequence | None = None) -> F
     return numbers
 
 
-def as_queries(data: Any, width: int, columns: Sequence | None, owner: str) -> Floats:
+def as_queries(data: Any, width: int, columns: Sequence | None, owner: str = "") -> Floats:
     """A table of queries with the training features: `width` of them, under the same names if named."""
     names = column_names(data)
     if names is not None and columns is not None and names != list(columns):
@@ -78,11 +77,12 @@ def as_queries(data: Any, width: int, columns: Sequence | None, owner: str) -> F
             f"The queries have the columns {names}, but the training points have {list(columns)}; "
             "pass the same columns in the same order."
         )
-    queries = as_table(data, "The table of queries")
+    name = "X" if owner else "queries"
+    queries = as_table(data, name)
     if queries.shape[1] != width:
         raise ValueError(
-            f"X has {queries.shape[1]} features, but {owner} is expecting {width} features as input; "
-            "give each query the same features as the training points."
+            f"{name} has {queries.shape[1]} features, but {owner or 'the search'} is expecting {width} "
+            "features as input; give each query the same features as the training points."
         )
     return queries
 
@@ -128,8 +128,9 @@ def check_k(k: Any, n: int | None = None, leave_one_out: bool = False) -> None:
     if most == 0:
         raise ValueError("Leaving one out needs at least 2 training points, but there is only 1; add more.")
     choices = "of at least 1" if n is None else f"from 1 to {most}"
-    if isinstance(k, bool) or not isinstance(k, Integral) or k < 1:
-        raise ValueError(f"k={k}, but k counts neighbours; choose a whole number {choices}.")
+    if isinstance(k, bool) or not isinstance(k, int | np.integer) or k < 1:
+        given = repr(k) if isinstance(k, str) else k
+        raise ValueError(f"k={given}, but k counts neighbours; choose a whole number {choices}.")
     if k > most:
         points = "is only 1 training point" if most == 1 else f"are only {most} training points"
         once = " once one is left out" if leave_one_out else ""

@@ -43,7 +43,8 @@ def vote(
     """Each query's winning class, and every class's total. `codes` numbers the classes from 0."""
     cells = codes + n_classes * np.arange(len(codes))[:, None]
     worth = neighbor_weights(distances, weights)
-    totals = np.bincount(cells.ravel(), worth.ravel(), len(codes) * n_classes).reshape(-1, n_classes)
+    sums = np.bincount(cells.ravel(), worth.ravel(), len(codes) * n_classes)
+    totals = sums.astype(float, copy=False).reshape(-1, n_classes)
     return elect(totals, codes, ties), totals
 
 
@@ -70,4 +71,6 @@ def running_votes(
 def running_means(targets: Floats, distances: Floats, weights: str = "uniform") -> Floats:
     """The weighted mean of the first k targets, in column k - 1."""
     worth = neighbor_weights(distances, weights)
-    return np.cumsum(worth * targets, axis=1) / np.cumsum(worth, axis=1)
+    worth = worth / worth[:, :1]  # With the nearest at 1, no product overflows.
+    first = targets[:, :1]  # Measured from the first, equal targets give exactly their value.
+    return first + np.cumsum(worth * (targets - first), axis=1) / np.cumsum(worth, axis=1)

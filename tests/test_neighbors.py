@@ -161,6 +161,12 @@ def test_one_search_serves_a_growing_and_shrinking_k():
         np.testing.assert_array_equal(search.nearest(X[:3], k)[1], expected[:, :k])
 
 
+def test_only_the_first_copies_of_a_row_are_kept_across_pieces():
+    X = np.arange(4000.0)[:, None] % 2
+    kept = screening.thinned(X, screening.blocks(4000, 1, 1000), copies=3)
+    assert np.concatenate(list(kept)).tolist() == [0, 1, 2, 3, 4, 5]
+
+
 def test_offset_data_in_twenty_dimensions():
     points = 1e7 + np.random.default_rng(7).normal(size=(3200, 20))
     expected = cdist(points[:200], points[200:]).argsort(axis=1)[:, :5]

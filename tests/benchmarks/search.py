@@ -1,6 +1,6 @@
 """Time the search beside scikit-learn and faiss, and measure its memory: `python -m tests.benchmarks.search`.
 
-Words after the command keep only the rows that contain one of them. All data but wine and digits is simulated.
+Words after the command keep only the rows that contain one of them. All data but wine is simulated.
 """
 
 import os

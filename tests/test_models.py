@@ -1,0 +1,165 @@
+"""The models: their predictions, their place among scikit-learn's tools, and their errors."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from knnlib import KNNClassifier, KNNRegressor, datasets, nearest, neighbors
+from knnlib.distances import METRICS
+from knnlib.voting import TIES, WEIGHTS
+from tests import literal
+
+X6, Y6 = datasets.six_points()
+
+
+@parametrize_with_checks([KNNClassifier(), KNNRegressor(weights="distance", standardize=True)])
+def test_scikit_learn_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("weights", WEIGHTS)
+@pytest.mark.parametrize("metric", [metric for metric in METRICS if metric != "hamming"])
+def test_agrees_with_scikit_learn_where_no_distances_tie(metric, weights):
+    rng = np.random.default_rng(0)
+    X, queries, y = (
+        rng.normal(size=(300, 4)) * [1, 5, 50, 1] + 9,
+        rng.normal(9, 2, (80, 4)),
+        rng.integers(0, 3, 300),
+    )
+    settings = {"metric": metric, "weights": weights, "p": 3 if metric == "minkowski" else 2}
+    for standardize in (False, True):
+        scaler = StandardScaler(with_mean=standardize, with_std=standardize)
+        ours = KNNClassifier(6, standardize=standardize, ties="lowest", **settings).fit(X, y)
+        theirs = make_pipeline(scaler, KNeighborsClassifier(6, **settings)).fit(X, y)
+        np.testing.assert_array_equal(ours.predict(queries), theirs.predict(queries))
+        np.testing.assert_allclose(ours.predict_proba(queries), theirs.predict_proba(queries), atol=1e-7)
+        ours = KNNRegressor(6, standardize=standardize, **settings).fit(X, y)
+        theirs = make_pipeline(scaler, KNeighborsRegressor(6, **settings)).fit(X, y)
+        np.testing.assert_allclose(ours.predict(queries), theirs.predict(queries), atol=1e-7)
+
+
+@pytest.mark.parametrize("ties", TIES)
+@pytest.mark.parametrize("weights", WEIGHTS)
+@pytest.mark.parametrize("metric", METRICS)
+def test_follows_the_rules_where_everything_ties(metric, weights, ties, monkeypatch):
+    monkeypatch.setattr(neighbors, "BATCH", 64)
+    rng = np.random.default_rng(1)
+    X, queries, y = rng.integers(0, 4, (60, 3)), rng.integers(0, 4, (30, 3)), rng.choice(list("abcd"), 60)
+    model = KNNClassifier(4, metric, 3, weights, ties=ties).fit(X, y)
+    found = zip(*literal.nearest(X, queries, 4, metric, 3), strict=True)
+    expected = [literal.vote(y[rows], distances, weights, ties) for distances, rows in found]
+    assert model.predict(queries).tolist() == expected
+    assert model.classes_[model.predict_proba(queries).argmax(axis=1)].tolist() == expected
+    assert [model.explain(query).prediction for query in queries] == expected
+
+
+def test_renaming_classes_changes_nothing_and_two_neighbours_predict_as_one():
+    rng = np.random.default_rng(2)
+    X, queries, codes = rng.integers(0, 6, (50, 2)), rng.integers(0, 6, (99, 2)), rng.integers(0, 3, 50)
+    names = np.array(["z", "a", "m"])
+    by_code = {k: KNNClassifier(k).fit(X, codes).predict(queries) for k in (1, 2, 4)}
+    np.testing.assert_array_equal(KNNClassifier(4).fit(X, names[codes]).predict(queries), names[by_code[4]])
+    np.testing.assert_array_equal(by_code[1], by_code[2])
+
+
+def test_works_in_a_pipeline_under_grid_search():
+    X, y = datasets.wine()
+    ours = GridSearchCV(make_pipeline(StandardScaler(), KNNClassifier()), {"knnclassifier__k": [1, 5, 9]})
+    built_in = GridSearchCV(KNNClassifier(standardize=True), {"k": [1, 5, 9]})
+    scores = [search.fit(X, y).cv_results_["mean_test_score"].tolist() for search in (ours, built_in)]
+    assert scores[0] == scores[1]
+    assert min(scores[0]) > 0.9
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("X", [X6, X6.to_numpy(), X6.to_numpy().tolist(), X6.astype("Int64")])
+@pytest.mark.parametrize("y", [Y6, Y6.tolist(), pd.Series(Y6), pd.Categorical(Y6)])
+def test_takes_lists_arrays_and_data_frames(X, y):
+    model = KNNClassifier(3).fit(X, y)
+    for queries in ([[4, 4]], np.array([[4, 4]]), pd.DataFrame({"x": [4], "y": [4]})):
+        assert model.predict(queries).tolist() == ["Red"]
+    assert model.score(X, y) == np.mean(model.predict(X) == Y6)
+
+
+def test_a_constant_column_is_left_unscaled_and_hamming_ignores_scaling():
+    X = [[0.1, 0], [0.1, 2], [0.1, 4]]
+    assert KNNRegressor(1, standardize=True).fit(X, [1, 2, 3]).scale_ == pytest.approx([1, (8 / 3) ** 0.5])
+    assert KNNRegressor(1, "hamming", standardize=True).fit(X, [1, 2, 3]).scale_.tolist() == [1, 1]
+
+
+def test_later_edits_to_the_data_do_not_reach_the_model():
+    X, y = np.array([[0.0], [9.0]]), np.array([1.0, 2.0])
+    model = KNNRegressor(1).fit(X, y)
+    X[0], y[0] = 99, 99
+    assert model.predict([[0]]) == 1
+
+
+def test_a_used_model_can_be_pickled():
+    X, y = datasets.blobs(2000)
+    model = KNNClassifier(standardize=True).fit(X, y)
+    expected = model.predict(X)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(model)).predict(X), expected)
+
+
+def test_a_refused_fit_leaves_the_model_as_it_was():
+    model = KNNClassifier(3).fit(X6, Y6)
+    with pytest.raises(ValueError, match="Unknown metric"):
+        model.set_params(metric="taxi").fit([[0, 0]], ["Gold"])
+    assert model.set_params(metric="euclidean").predict([[4, 4]]) == ["Red"]
+
+
+def fitted(**settings):
+    return KNNClassifier(**settings).fit(X6, Y6)
+
+
+MISTAKES = {
+    r"NaN\) in row 2 .*column 'y'": lambda: KNNClassifier().fit(X6.replace({"y": {3: np.nan}}), Y6),
+    r"NaN\) in row 2 .*column 'x'": lambda: KNNClassifier().fit(X6.astype("Int64").replace(6, pd.NA), Y6),
+    r"NaN\) in row 0 .*column 1": lambda: fitted().predict([[4, None]]),
+    r"-inf in row 1 .*column 0": lambda: nearest([[1], [-np.inf]], k=1),
+    r"1e\+305 in row 0": lambda: nearest([[1e305], [1]], k=1),
+    r"'big' in row 0 .*column 'size'": lambda: KNNClassifier().fit(X6.assign(size="big"), Y6),
+    r"y has a missing value \(NaN\) in row 1": lambda: KNNClassifier().fit([[1], [2]], ["a", np.nan]),
+    "y has inf in row 1": lambda: KNNRegressor().fit([[1], [2]], [1, np.inf]),
+    "y mixes text": lambda: KNNClassifier().fit([[1], [2]], ["1", 1]),
+    "use KNNClassifier": lambda: KNNRegressor().fit(X6, Y6),
+    "such as 1.5; use KNNRegressor": lambda: KNNClassifier().fit([[1], [2]], [1, 1.5]),
+    "k=9, but there are only 6 .* from 1 to 6": lambda: fitted(k=9).predict([[4, 4]]),
+    "k=7, but there are only 6": lambda: fitted(k=7).explain([4, 4]),
+    "only 5 training points once one is left out": lambda: nearest(X6, k=6),
+    "k=1000000000000, but": lambda: nearest(X6, X6, k=10**12),
+    "at least 2 training points": lambda: nearest([[1]], k=1),
+    "k=0, .* whole number": lambda: fitted(k=0),
+    "k=2.5, .* whole number": lambda: fitted(k=2.5),
+    "k='3', .* whole number": lambda: fitted(k="3"),
+    "no rows": lambda: KNNClassifier().fit([], []),
+    "differ in length": lambda: nearest([[1, 2], [3]]),
+    r"6 rows, but y has shape \(5,\)": lambda: KNNClassifier().fit(X6, Y6[:5]),
+    "X has 3 features, .* expecting 2": lambda: fitted().predict([[1, 2, 3]]),
+    "queries has 1 features": lambda: nearest(X6, [[1]]),
+    "one row per point": lambda: fitted().predict([4, 4]),
+    r"columns \['y', 'x'\], but": lambda: fitted().predict(X6[["y", "x"]]),
+    r"columns \['x', 'z'\], but": lambda: nearest(X6, X6.rename(columns={"y": "z"})),
+    "Unknown metric 'taxi'; choose from euclidean": lambda: fitted(metric="taxi"),
+    "p=0.5 .* at least 1": lambda: fitted(metric="minkowski", p=0.5),
+    "'uniform' or 'distance'": lambda: fitted(weights="1/d"),
+    "'nearest' or 'lowest'": lambda: fitted(ties="random"),
+    "True or False": lambda: fitted(standardize="no"),
+    r"call fit\(X, y\) first": lambda: KNNClassifier().explain([4, 4]),
+    r"call fit\(X, y\) again": lambda: fitted().set_params(metric="manhattan").predict([[4, 4]]),
+    "one query, but got 6": lambda: fitted().explain(X6),
+    "too large": lambda: KNNRegressor(1, standardize=True).fit([[0], [1e-200]], [1, 2]).predict([[1e200]]),
+}
+
+
+@pytest.mark.parametrize("message", MISTAKES)
+def test_a_mistake_gets_a_plain_error(message):
+    with pytest.raises(ValueError, match=message):
+        MISTAKES[message]()
