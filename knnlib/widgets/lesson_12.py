@@ -1,0 +1,143 @@
+"""Simulated network traffic, and two alarms for it."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike, NDArray
+
+from knnlib import plots
+from knnlib.datasets import Data
+from knnlib.neighbors import nearest
+from knnlib.plots.theme import Style
+from knnlib.widgets.controls import menu, slider, tick
+from knnlib.widgets.live import Frame, Live
+from knnlib.widgets.pointer import Handle
+
+STYLES = {
+    "normal": Style(plots.BLUE, "o"),
+    "flood": Style(plots.RED, "s"),
+    "leak": Style(plots.GOLD, "^"),
+    "impostor": Style(plots.GREEN, "D"),
+}
+_ATTACKS = {"Monday": (30, 0, 0), "Tuesday": (35, 15, 0), "Wednesday": (0, 0, 20)}  # floods, leaks, impostors
+_MOST = 40  # neighbours
+
+
+def connections(day: str, seed: int = 0) -> Data:
+    """1,000 simulated connections of Monday, Tuesday or Wednesday, and the kind of each."""
+    if day not in _ATTACKS:
+        raise ValueError(f"There is no traffic for {day!r}; choose from {list(_ATTACKS)}.")
+    rng = np.random.default_rng([seed, list(_ATTACKS).index(day)])
+    floods, leaks, impostors = _ATTACKS[day]
+    normal, angles = 1000 - floods - leaks - impostors, rng.uniform(0, 2 * np.pi, impostors)
+    points = [
+        rng.normal((15, 15), 0.8, (400, 2)),
+        rng.normal((35, 62), (9, 11), (normal - 400, 2)).clip(1, 99),
+        rng.normal((62, 10), 0.1, (floods, 2)),
+        rng.uniform((75, 45), (97, 95), (leaks, 2)),
+        15 + rng.uniform(5, 6.5, (impostors, 1)) * np.c_[np.cos(angles), np.sin(angles)],
+    ]
+    kinds = np.repeat(list(STYLES), [normal, floods, leaks, impostors])
+    return pd.DataFrame(np.vstack(points), columns=["sent (kB)", "received (kB)"]), kinds
+
+
+def _dots(ax: Axes, xy: ArrayLike, kinds: NDArray) -> None:
+    # Without the usual white edges, which would wash out a tight cluster.
+    for kind, (colour, marker) in STYLES.items():
+        look = {"ls": "", "marker": marker, "ms": 3 if kind == "normal" else 5, "mew": 0, "color": colour}
+        plots.line(ax, *np.asarray(xy)[kinds == kind].T, **look)
+
+
+def traffic(ax: Axes, X: pd.DataFrame, kinds: NDArray) -> None:
+    """Draw connections, with a key to the kinds among them."""
+    plots.plane(ax, X, (0, 100, 0, 100))
+    _dots(ax, X, kinds)
+    plots.legend(ax, {kind: style for kind, style in STYLES.items() if kind in kinds})
+
+
+def alarm(threshold: float = 7, k: int = 5, day: str = "Tuesday", keep_attacks: bool = False) -> Live:
+    """Raise an alarm when a connection is far from its k-th neighbour in Monday's traffic."""
+    monday, monday_kinds = connections("Monday")
+
+    def stage(figure: Figure, day: str, keep_attacks: bool) -> Frame:
+        X, kinds = connections(day)
+        points, attack = X.to_numpy(), kinds != "normal"
+        distances, _ = nearest(monday if keep_attacks else monday[monday_kinds == "normal"], X, k=_MOST)
+        plane, strips = figure.subplots(1, 2, width_ratios=[1, 1.15])
+        plots.plane(plane, X, (0, 100, 0, 100))
+        plane.set_title(f"{day}: alarms are ringed")
+        names = [kind for kind in STYLES if kind in kinds]
+        heights = np.array([names.index(kind) for kind in kinds]) + np.arange(len(X)) * 0.618 % 1 * 0.6 - 0.3
+        plots.log_scale(strips)
+        strips.set(xlim=(0.001, 100), ylim=(len(names) - 0.5, -0.5), title="Alarms are right of the line")
+        strips.set_yticks(range(len(names)), names)
+        strips.set_xlabel("score: distance to the k-th neighbour (kB)")
+        strips.minorticks_off()
+        _dots(plane, points, kinds)
+
+        def scored(k: int) -> Frame:
+            scores = distances[:, k - 1]
+            _dots(strips, np.c_[scores, heights], kinds)
+
+            def frame(threshold: float) -> str:
+                raised = scores > threshold
+                plots.rings(plane, points[raised], size=10)
+                plots.cursor(strips, threshold)
+                caught, false = (raised & attack).sum(), (raised & ~attack).sum()
+                precision = f"{caught / raised.sum():.0%}" if raised.any() else "undefined, with no alarms"
+                return (
+                    f"Attacks caught: {caught} of {attack.sum()}. False alarms: {false}.\n"
+                    f"Recall {caught / attack.sum():.0%}, precision {precision}."
+                )
+
+            return frame
+
+        return scored
+
+    controls = {
+        "threshold": slider("threshold", threshold, 1, 30, width=240),
+        "k": slider("k", k, 1, _MOST, width=200),
+        "day": menu("day", day, ["Tuesday", "Wednesday"]),
+        "keep_attacks": tick("keep Monday's attacks", keep_attacks),
+    }
+    return Live(stage, controls, (860, 370))
+
+
+def local_scale(k: int = 5, query: tuple[float, float] = (20, 15)) -> Live:
+    """A query's distance to its k-th neighbour, beside the same distance for each of its neighbours."""
+    X, kinds = connections("Monday")
+    normal, kinds = X[kinds == "normal"].to_numpy(), kinds[kinds == "normal"]
+    radii, _ = nearest(normal, k=20)
+
+    def stage(figure: Figure) -> Frame:
+        whole, close_up = figure.subplots(1, 2)
+        plots.plane(whole, X, (0, 100, 0, 100))
+        _dots(whole, normal, kinds)
+        whole.set_title("Monday's normal traffic")
+        close_up.set(xticks=[], yticks=[], aspect="equal", title="Close-up")
+        close_up.set_xlabel("dashed: the query's circle\nsolid: its neighbours' circles")
+        close_up.spines[:].set_visible(True)
+
+        def frame(k: int, query: tuple[float, float]) -> str:
+            [distances], [rows] = nearest(normal, [query], k=k)
+            own, theirs = distances[-1], radii[rows, k - 1]
+            reach = 1.05 * max(own, (distances + theirs).max())
+            close_up.set(xlim=(query[0] - reach, query[0] + reach), ylim=(query[1] - reach, query[1] + reach))
+            _dots(close_up, normal, kinds)
+            look = {"offset_transform": close_up.transData, "fc": "none", "ec": plots.PURPLE, "zorder": 4}
+            close_up.add_collection(
+                EllipseCollection(2 * theirs, 2 * theirs, 0, units="xy", offsets=normal[rows], **look)
+            )
+            for ax in (whole, close_up):
+                plots.ball(ax, query, own)
+                plots.query_point(ax, query)
+            return (
+                f"Query at ({query[0]:g}, {query[1]:g}). Its radius is {own:.2f}; "
+                f"its neighbours' mean radius is {theirs.mean():.2f}.\nRatio: {own / theirs.mean():.1f}."
+            )
+
+        return frame
+
+    return Live(stage, {"k": slider("k", k, 1, 20), "query": Handle(query)}, (800, 400))
