@@ -155,10 +155,11 @@ def _split(lines: list[str], separator: str, whole: bool) -> Iterator[tuple[int,
 
 def _merit(lines: list[str], separator: str) -> tuple[int, int]:
     """How many numbers, and how many rows of one length, a separator brings out."""
+    fewest = min(2, len(lines))
     if separator == " ":
         lines = [line for line in lines if not re.search(r"[\t;|]|\D,|,\D", re.sub(r'"[^"]*"', "", line))]
     rows = [row for _, row in _split(lines, separator, False) if len(row) > 1]
-    if len(rows) < 2:
+    if len(rows) < fewest:
         return 0, 0
     width = _usual_width(rows)
     rows = [row for row in rows if len(row) == width]

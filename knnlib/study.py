@@ -256,6 +256,8 @@ def _check(table: Table, answer: NDArray) -> None:
             f"A study needs {FEWEST_ROWS} or more rows with different features, and there "
             f"{'is' if len(answer) == 1 else 'are'} {len(answer)}. Add rows, or choose other features."
         )
+    if table.task == "numbers" and np.abs(table.y).max() > 1e150:
+        raise ValueError(f"{table.target!r} has values past 1e150, too large to square. Use a larger unit.")
     if len(np.unique(table.y)) == 1:
         raise ValueError(
             f"Every row has {table.y.tolist()[0]!r} in {table.target!r}, so there is nothing to predict. "

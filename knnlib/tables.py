@@ -70,11 +70,13 @@ class Source:
 
     @property
     def last(self) -> str:
-        """The default target: the last column, not counting one of stray cells that has no name."""
-        stray = [
-            name for name, c in self.columns.items() if name.startswith("column ") and "empty" in c.objection
-        ]
-        return [name for name in self.columns if name not in stray or len(stray) == len(self.columns)][-1]
+        """The default target: the last column, not counting empty ones or stray cells without a name."""
+        for name, column in reversed(self.columns.items()):
+            if not (
+                column.objection == "empty" or (name.startswith("column ") and "empty" in column.objection)
+            ):
+                return name
+        return list(self.columns)[-1]
 
     def guess_task(self, target: str) -> str:
         """Words, and up to ten whole numbers that repeat, are "classes"; anything else is "numbers"."""

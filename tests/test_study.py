@@ -118,7 +118,12 @@ def test_a_class_of_one_row_trains_and_is_named(table_of):
 
 @pytest.mark.parametrize(
     ("labels", "message"),
-    [("aba", "8 or more rows.*are 3"), ("a" * 12, "nothing to predict"), ("abcdefghij", "10 classes")],
+    [
+        ("aba", "8 or more rows.*are 3"),
+        ("a" * 12, "nothing to predict"),
+        ("abcdefghij", "10 classes"),
+        (np.arange(12) * 1e200, "too large"),
+    ],
 )
 def test_hopeless_tables_get_a_plain_message(table_of, labels, message):
     with pytest.raises(ValueError, match=message):

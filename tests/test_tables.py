@@ -65,6 +65,7 @@ SAME = {
     "trailing separators": PLAIN.replace("\n", ",,\n"),
     "trailing separator in the header": PLAIN.replace("kind", "kind,"),
     "trailing separators in the rows": "Größe,mass,kind\n" + BODY.replace("\n", ",\n"),
+    "an empty last column": PLAIN.replace("\n", ",\n").replace("kind,", "kind,notes"),
     "padded cells": PLAIN.replace(",", " ,  "),
     "case and spacing": PLAIN.replace("800,Adélie", "800, ADE\u0301 LIE"),
     "minus sign": PLAIN.replace("-", "−"),
@@ -180,6 +181,7 @@ def test_another_code_page_can_be_named(read):
         (b"PK\3\4 cut short", {}, "workbook cannot be read"),
         (b"\xd0\xcf\x11\xe0" + bytes(500), {}, "neither an xlsx"),
         (("1," * 5_000 + "a\n") * 2, {}, "5,001 columns"),
+        ("1," * 150_000, {}, "limit is 5,000"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -46,6 +46,10 @@ def main():
     cases = {
         "classes, commas": (classes, {}),
         "classes, semicolons and decimal commas": (classes, {"sep": ";", "decimal": ","}),
+        "classes, from four-way categories": (
+            X.map(lambda x: "abcd"[int(x * 1e5) % 4]).assign(label=classes.label),
+            {},
+        ),
         "numbers, commas": (X.assign(value=signal.round(5)), {}),
     }
     print(f"{ROWS:,} simulated rows by {FEATURES} features, from file to result")
