@@ -54,6 +54,10 @@ from knnlib.widgets.live import Live
 
 def live(control):
     return Live(lambda figure: lambda n: f"<b>{1 / n:.1f}</b>", {"n": control}, size=(80, 60))
+
+class App(ipywidgets.VBox):
+    def _repr_mimebundle_(self, **options):
+        return live(menu("n", 8, [8]))._repr_mimebundle_()
 """
 
 
@@ -61,7 +65,7 @@ def live(control):
 def test_a_sound_course_builds_without_a_warning(tmp_path):
     from bs4 import BeautifulSoup
 
-    shown = ["steps('n', 2, {'one': 1, 'two': 2})", "slider('n', 0.2, 0.1, 0.3, 0.1)", "menu('n', 4, [4, 5])"]
+    shown = ["steps('n', 1, {'one': 1, 'two': 2})", "slider('n', 0.2, 0.1, 0.3, 0.1)", "menu('n', 4, [4, 5])"]
     result = miniature(
         tmp_path,
         a=[
@@ -71,6 +75,7 @@ def test_a_sound_course_builds_without_a_warning(tmp_path):
             new_code_cell(WIDGETS),
             *(new_code_cell(f"live({control})") for control in shown),
             new_code_cell("ipywidgets.VBox([ipywidgets.FileUpload()])"),
+            new_code_cell("App()"),
             new_code_cell("print('fresh')", outputs=[new_output("stream", text="as saved")]),
         ],
         b=["# B\n## Tie rules, again"],
@@ -81,11 +86,12 @@ def test_a_sound_course_builds_without_a_warning(tmp_path):
     assert page.find("a", string="here")["href"] == "#further-down"
     assert page.select_one("math msqrt").text.strip() == "5"
     assert [page.img[key] for key in ("alt", "width", "height")] == ['A "blank" <picture>', "40", "30"]
-    assert [label.text.split() for label in page.select(".knn-slider")] == [["n", "two"], ["n", "0.2"]]
-    assert [(tag["value"], tag["max"]) for tag in page.select("input")] == [("1", "1"), ("1", "2")]
-    assert [tag.text for tag in page.select(".knn-caption")] == ["<b>0.5</b>", "<b>5.0</b>", "<b>0.2</b>"]
+    assert [label.text.split() for label in page.select(".knn-slider")] == [["n", "one"], ["n", "0.2"]]
+    assert [(tag["value"], tag["max"]) for tag in page.select("input")] == [("0", "1"), ("1", "2")]
+    assert [tag.text for tag in page.select(".knn-caption")] == ["<b>1.0</b>", "<b>5.0</b>", "<b>0.2</b>"]
     notes = [note.text.split(".")[0] for note in page.select(".knn-note")]
-    assert notes == ["This is a still", "This cell opens an app"]
+    assert notes == ["This is a still", "This cell opens an app", "This cell opens an app"]
+    assert [picture["alt"] for picture in page.select("img")[-2:]] == ["<b>0.2</b>", "<b>0.1</b>"]
     assert page.select_one(".stream").text.strip() == "as saved"
 
 

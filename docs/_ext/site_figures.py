@@ -1,5 +1,6 @@
 """Pictures and widgets as HTML that needs no kernel. A lesson's kernel imports this to record its widgets."""
 
+import base64
 import hashlib
 import io
 import json
@@ -38,6 +39,21 @@ def image(png: bytes, alt: str, width: int | None, site: Path) -> str:
     )
 
 
+def still(data: dict[str, Any], metadata: dict[str, Any], site: Path) -> str:
+    """The picture in a notebook's output, if it has one."""
+    if "image/png" not in data:
+        return ""
+    about = metadata.get("image/png", {})
+    return image(base64.b64decode(data["image/png"]), about.get("alt", ""), about.get("width"), site)
+
+
+def readout(slider: Any) -> str:
+    """The text beside a slider."""
+    if isinstance(slider, ipywidgets.SelectionSlider):
+        return slider.options[slider.index][0]  # its `label` is empty if it opened on the first option
+    return format(slider.value, slider.readout_format)
+
+
 def frames(live: Live, site: Path) -> list[dict[str, str]]:
     """What the widget shows at each position of its main slider."""
     slider, opening, found = live.main, live.main.value, []
@@ -45,18 +61,18 @@ def frames(live: Live, site: Path) -> list[dict[str, str]]:
         slider.value = value
         if live.screen.frame.get("failed"):
             raise RuntimeError(f"At {slider.description} = {value}: {live.caption}")
-        label = slider.label if hasattr(slider, "label") else format(slider.value, slider.readout_format)
-        found.append(
-            {"src": save(live.png(), site), "alt": live.alt, "caption": live.caption, "label": label}
-        )
+        words = {"alt": live.alt, "caption": live.caption, "label": readout(slider)}
+        found.append({"src": save(live.png(), site)} | words)
     slider.value = opening
     return found
 
 
 def figure(widget: Any, site: Path) -> str:
-    """A widget as its main slider and picture; failing that as its picture; failing that as a note."""
+    """A widget as its picture, with its main slider if it has one, and a note on what needs a kernel."""
     if not isinstance(widget, Live):
-        return f'<p class="knn-note">This cell opens an app. To use it, {RUN}.</p>'
+        bundle = widget._repr_mimebundle_()
+        picture = still(bundle[0], bundle[1], site) if isinstance(bundle, tuple) else ""
+        return f'{picture}<p class="knn-note">This cell opens an app. To use it, {RUN}.</p>'
     widget.rest(DENSITY)
     picture = image(widget.png(), widget.alt, widget.size[0], site)
     caption = f'<p class="knn-caption" aria-live="polite"><span>{escape(widget.caption)}</span></p>'

@@ -1,6 +1,5 @@
 """Gets notebooks ready for myst-nb: widgets recorded, pictures given their alt text, anchors translated."""
 
-import base64
 import os
 import re
 import tempfile
@@ -12,7 +11,7 @@ import nbformat
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbclient import NotebookClient
 from nbformat import NotebookNode
-from site_figures import RECORDED, image
+from site_figures import RECORDED, still
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
@@ -56,11 +55,8 @@ def prepare(path: Path, site: Path) -> str:
     if any("widgets" in cell.source for cell in code):
         record_widgets(path, code, site)
     for output in (output for cell in code for output in cell.outputs if "data" in output):
-        if RECORDED in output.data:
-            output.data = {"text/html": output.data[RECORDED]}
-        elif "image/png" in output.data:
-            png, about = base64.b64decode(output.data["image/png"]), output.metadata.get("image/png", {})
-            output.data = {"text/html": image(png, about.get("alt", ""), about.get("width"), site)}
+        if html := output.data.get(RECORDED) or still(output.data, output.metadata, site):
+            output.data = {"text/html": html}
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = translate_anchors(cell.source)
