@@ -44,7 +44,7 @@ EXERCISES = [
         alternative=lambda: [2.5, 5],
         accept=lambda place: _boxes_opened(place) >= 4,
         mistakes={
-            "that is where the star started, and there the circle fits inside one box.": (9, 3),
+            "that is where the star started, and there the circle fits inside one box.": (8, 4),
             "across and up are swapped. Give the first number of the caption first.": OneOf(
                 (4, 13.5), (5, 2.5)
             ),

@@ -49,7 +49,7 @@ def search(groups: Floats, boxes: Floats, query: Floats, k: int) -> tuple[list[i
     return opened, best
 
 
-def tree_search(k: int = 1, n: int = 128, query: tuple[float, float] = (9, 3)) -> Live:
+def tree_search(k: int = 1, n: int = 128, query: tuple[float, float] = (8, 4)) -> Live:
     """Drag a query over a k-d tree's boxes, and see which are opened and which are skipped."""
 
     def stage(figure: Figure, n: int) -> Frame:

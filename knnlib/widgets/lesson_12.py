@@ -116,7 +116,7 @@ def local_scale(k: int = 5, query: tuple[float, float] = (20, 15)) -> Live:
         plots.plane(whole, X, (0, 100, 0, 100))
         _dots(whole, normal, kinds)
         whole.set_title("Monday's normal traffic")
-        close_up.set(xticks=[], yticks=[], aspect="equal", title="Close-up")
+        close_up.set(xticks=[], yticks=[], aspect="equal", title="Around the query")
         close_up.set_xlabel("dashed: the query's circle\nsolid: its neighbours' circles")
         close_up.spines[:].set_visible(True)
 

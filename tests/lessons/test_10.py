@@ -32,7 +32,7 @@ def test_most_queries_open_one_or_two_boxes_and_a_larger_k_opens_more(n):
 def test_dragging_moves_the_search():
     live = widgets.tree_search()
     assert "Boxes opened: 1 of 16. Points measured: 8 of 128" in live.caption
-    drag(live, (9, 3), (13.5, 4))
+    drag(live, (8, 4), (13.5, 4))
     assert "Boxes opened: 4 of 16. Points measured: 32 of 128" in live.caption
 
 
