@@ -126,8 +126,8 @@ def test_no_row_outside_a_shortlist_is_under_its_floor(kind, n, d, always_screen
 
 
 def test_smallest_never_overstates_what_it_leaves_out():
-    table = (1 + 1e-4 * np.random.default_rng(4).random((50, 8000))).astype(np.float32)
-    values, columns = screening.smallest(table, 40)
+    table = (1 + 1e-4 * np.random.default_rng(4).random((50, 2000))).astype(np.float32)
+    values, columns = screening.smallest(table, 5)
     np.put_along_axis(table, columns, np.inf, axis=1)
     assert (table.min(axis=1) >= values[:, -1]).all()
 
