@@ -29,7 +29,7 @@ def pictures(cell):
 
 
 def normalise(cell, old_pictures):
-    """Drop what needs a kernel. Keep an old picture if the same source drew it and it has the same alt text."""
+    """Drop what needs a kernel. Keep an old picture if its source and its alt text are the same."""
     digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
     for output in cell.outputs:
         output.get("data", {}).pop(WIDGET_VIEW, None)

@@ -6,6 +6,7 @@ from collections import Counter
 from html import unescape
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from knnlib.exercises import Function, Question, Value, grade
@@ -116,3 +117,21 @@ def test_every_option_has_its_own_explanation(exercise):
         feedback = grade(exercise, letter)
         assert feedback.status == ("correct" if letter == exercise.right else "not right yet")
         assert feedback.message.endswith(exercise.options[option])
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("outvoted_neighbour", (4, 2), "At (4, 2), k = 1 says Blue and k = 3 says Blue"),
+        ("weights_favour_blue", [3, 4], "the plain vote says Blue and the weighted vote Red"),
+        ("leave_one_out_by_hand", ["Red", "Blue", "Blue", "Blue", "Blue", "Blue"], "point C"),
+        ("corner_takes_over", 2.5, "Keep going"),
+        ("minkowski", lambda a, b, p: (abs(np.subtract(a, b)) ** p).sum(axis=1), "leave `axis=` out"),
+        ("minkowski", lambda a, b, p: (abs(a - b) ** p).sum() ** (1 / p), "needs NumPy arrays"),
+        ("standardise", lambda train, rows: 1 if np.std(train, axis=0) == 0 else 2, "one True or False"),
+        ("weighted_shares", lambda labels, distances: {}[labels[0]], "`totals.get(key, 0)`"),
+        ("nearest_rows", lambda points, query, k: [len(COURSE) for _ in range(k)], "reads `COURSE`"),
+    ],
+)
+def test_advice_where_no_known_mistake_fits(name, answer, words):
+    assert words in grade(name, answer).message

@@ -220,7 +220,7 @@ def test_the_penguin_score_is_that_of_knnlib():
     held = np.arange(len(y)) % 4 == 0
     model = KNNClassifier(k=5, weights="distance", standardize=True).fit(X[~held], y[~held])
     right = (model.predict(X[held]) == y[held]).sum()
-    assert f"{right} of the other {held.sum()}" in grade("classify", solution("classify")).message
+    assert f"{right} of the {held.sum()} others" in grade("classify", solution("classify")).message
 
 
 def test_checking_loads_no_plotting_and_no_later_lesson():

@@ -82,3 +82,12 @@ def test_numbers_in_the_prose_are_backed_by_code(path):
     text = re.sub(r"\]\([^)]*\)|\d+ minutes|\b(18|19|20)\d\d\b", "", prose(path))
     stated = [(w, forms) for w, forms in values(text) if "." in w or "%" in w or max(forms) > 30]
     assert not sorted({written for written, forms in stated if not forms & known})
+
+
+@each(LESSONS[:-1])
+def test_words_in_bold_are_in_the_glossary(path):
+    glossary = prose(LESSONS[-1]).partition("## Glossary")[2].lower()
+    text = prose(path).partition("## Exercises")[0]
+    within_sentences = re.findall(r"(?<=\w )\*\*([\w%][\w% -]{2,})\*\*", text)
+    assert within_sentences
+    assert not [term for term in within_sentences if term.lower().removesuffix("s") not in glossary]

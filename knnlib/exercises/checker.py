@@ -14,7 +14,7 @@ from IPython.display import display
 from knnlib.exercises.answers import as_meant, by_hand, describe, leaves, plain, same, show
 from knnlib.exercises.definitions import Exercise, Function, Question, Value, find
 from knnlib.exercises.feedback import Feedback, block, paragraphs
-from knnlib.exercises.trials import Trial, as_arrays, as_lists, attempt, is_empty
+from knnlib.exercises.trials import Trial, as_arrays, as_lists, attempt, is_empty, outside_data
 
 Fault = tuple[str, dict[str, str]]
 
@@ -23,6 +23,11 @@ _ERROR_ADVICE = {
     r"for \^|bitwise_xor": "In Python a power is written `**`, as in `x ** 2`; `^` means something else.",
     "ellipsis": _UNFINISHED,
     "is not defined": "Python does not know a name that you use. Check its spelling, or import it.",
+    r"axis \d+ is out of bounds": "That array has no such axis. A single point has only one: leave "
+    "`axis=` out.",
+    "truth value of an array": "`if` takes one True or False, and a comparison of arrays gives many. "
+    "Test the "
+    "entries one at a time, or pick them out as in `values[values == 0] = 1`.",
     "out of range|out of bounds": "An index is past the end. With n items, they run from 0 to n - 1.",
     "by zero": "Your function divides by zero on this input.",
 }
@@ -57,6 +62,10 @@ def grade(name: str | Exercise, answer: Any = ...) -> Feedback:
     )
     if fault:
         return Feedback(exercise.name, "not right yet", *fault, folds=folds)
+    if isinstance(exercise, Function) and attempt(answer, as_lists(exercise.cases()[0])).error:
+        why += (
+            "\nYours needs NumPy arrays. To take plain lists too, begin with lines such as `a = np.array(a)`."
+        )
     return Feedback(exercise.name, "correct", why, folds=[("Compare with the worked solution", worked)])
 
 
@@ -95,19 +104,19 @@ def _value_fault(exercise: Value, answer: Any) -> Fault | None:
         return _UNFINISHED, evidence
     if matches(right) or any(matches(exercise.build(form)) for form in exercise.also):
         return None
-    if _accepted(exercise, given):
+    if _ask(exercise.accept, given):
         return None
     # In a random problem, two mistakes may well lead to the same answer.
     if causes := dict.fromkeys(message for message, wrong in exercise.wrong_answers() if matches(wrong)):
         return "Likely cause: " + "\nOr: ".join(causes), evidence
-    return _value_advice(given, right, close), evidence
+    return _ask(exercise.otherwise, given) or _value_advice(given, right, close), evidence
 
 
-def _accepted(exercise: Value | Function, *answer_and_arguments: Any) -> bool:
-    # The author's test is written for answers of the right kind, and a learner may give any kind.
-    with suppress(TypeError, ValueError, LookupError, ArithmeticError, AttributeError):
-        return bool(exercise.accept and exercise.accept(*answer_and_arguments))
-    return False
+def _ask(function: Callable | None, *answer_and_arguments: Any) -> Any:
+    # The author's function is written for answers of the right kind, and a learner may give any kind.
+    with suppress(TypeError, ValueError, LookupError, ArithmeticError, AttributeError, StopIteration):
+        return function and function(*answer_and_arguments)
+    return None
 
 
 def _value_advice(given: Any, right: Any, close: Callable[[float, float], bool]) -> str:
@@ -159,7 +168,7 @@ def _function_fault(exercise: Function, function: Any) -> Fault | None:
             i
             for i, trial in enumerate(trials)
             if not any(trial.agrees(others[i]) for others in allowed)
-            and (trial.error or not _accepted(exercise, trial.result, *cases[i]))
+            and (trial.error or not _ask(exercise.accept, trial.result, *cases[i]))
         ]
         if not failed:
             return None
@@ -167,6 +176,8 @@ def _function_fault(exercise: Function, function: Any) -> Fault | None:
 
     convert, trials, failed = min(runs, key=lambda run: (_crashes(run[1]), len(run[2])))
     message, shown = _known_mistake(exercise, trials, failed) or _function_advice(trials, right, failed)
+    if not message.startswith("Likely") and (names := outside_data(function)):
+        message += f"\nIt reads `{names[0]}` from an earlier cell. Work from its own arguments only."
     return message, _evidence(model, convert(cases[shown]), trials[shown], right[shown])
 
 
@@ -205,7 +216,9 @@ def _function_advice(trials: list[Trial], right: list[Trial], failed: list[int])
             if trials[i].error and re.search(pattern, str(trials[i].error)):
                 return advice, i
     first = trials[failed[0]]
-    if first.error:
+    if isinstance(first.error, KeyError):
+        message = "Your dict has no entry for this key yet. `totals.get(key, 0)` gives 0 for a new one."
+    elif first.error:
         message = "Your function stopped with an error on this input."
     elif first.result is None and first.printed:
         message = (

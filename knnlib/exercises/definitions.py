@@ -70,6 +70,7 @@ class Value(Worked):
     """A value worked out by hand or found with a widget. Its solution sets `answer`."""
 
     tolerance: float | None = None
+    otherwise: Callable[[Any], str] | None = None  # what a wrong answer leads to, when no mistake fits it
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -57,13 +57,14 @@ EXERCISES = [
         alternative=lambda: next(
             p
             for p in range(1, 9)
-            if nearest([[4, 0], [-3.5, 1], [3, -3]], [[0, 0]], 1, "minkowski", p)[1] == 2
+            if nearest([[4.0, 0], [-3.5, 1], [3.0, -3]], [[0, 0]], 1, "minkowski", p)[1] == 2
         ),
         mistakes={
             "one stop too early. It is close there, but the sentence still lists Q first.": 4,
             "that is where Q takes over from P. Keep going until R does.": 1.4,
-            "R is nearest there, but it already was at a smaller p.": OneOf(6, 8, 12, 20),
+            "R is nearest there, but it already was at a smaller p.": OneOf(6, 8, 12, 20, math.inf),
         },
+        otherwise=lambda p: "R is not yet the nearest there. Keep going." if 1 <= p < 4 else "",
         hints=["Put the star back at (0, 0), or run the widget's cell again.", "Watch the title as p grows."],
         why="As p grows only the largest gap counts, and R's largest gap, 3, is the smallest of the three.",
     ),

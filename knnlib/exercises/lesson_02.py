@@ -57,6 +57,7 @@ EXERCISES = [
             "the right three points in another order. Put the nearest first.": OneOf(
                 list("BCD"), list("BDC"), list("CBD"), list("DBC"), list("DCB")
             ),
+            "these are row numbers. Give the points' letters.": OneOf([2, 3, 1], [3, 4, 2]),
             "these are the neighbours' classes. Give their letters.": ["Blue", "Blue", "Red"],
         },
         hints=[
@@ -73,6 +74,10 @@ EXERCISES = [
         """,
         alternative=lambda: [2, 3],
         accept=lambda place: [_six_points_say(place, k) for k in (1, 3)] == ["Red", "Blue"],
+        otherwise=lambda place: (
+            f"At ({place[0]:g}, {place[1]:g}), k = 1 says {_six_points_say(place, 1)} and k = 3 says "
+            f"{_six_points_say(place, 3)}. You need Red, then Blue."
+        ),
         mistakes={
             "that is where the star started, and there k = 3 says Red as well.": (4, 4),
             "across and up are swapped. Give the first number of the caption first.": (3, 2.5),
@@ -92,11 +97,17 @@ EXERCISES = [
             ([[2, 9], [7, 1], [4, 4], [6, 6], [1, 3]], [6, 5], 1),
             ([[1, 1, 9], [4, 0, 2], [2, 3, 1], [0, 7, 0], [6, 5, 5]], [1, 2, 2], 4),
             ([[0.5, 4.0], [3.5, 3.0], [2.0, 1.0]], [2.0, 1.0], 3),
+            ([[9, 9], [3, 4], [1, 0], [4, 3]], [0, 0], 3),
         ],
         alternative=lambda points, query, k: nearest(points, [query], k=k)[1][0],
+        also=[Edit(": distances[row])", ": (distances[row], -row))")],
         mistakes={
+            "`index` finds the first of two equal distances both times, so one row appears twice. Sort the "
+            "row numbers instead.": Edit("order[:k]", "[distances.index(d) for d in sorted(distances)[:k]]"),
             "the farthest points instead of the nearest. Keep the smallest distances.": OneOf(
-                Edit("order[:k]", "order[::-1][:k]"), Edit("order[:k]", "order[-k:]")
+                Edit("order[:k]", "order[::-1][:k]"),
+                Edit("order[:k]", "order[-k:]"),
+                Edit(": distances[row])", ": -distances[row])"),
             ),
             "k is off by one. `order[:k]` holds exactly k items.": OneOf(
                 Edit("[:k]", "[: k + 1]"), Edit("[:k]", "[: k - 1]")
@@ -180,6 +191,11 @@ EXERCISES = [
             "nearest member.": OneOf(
                 Edit("max(voters,", "max(voters[::-1],"),
                 Edit("max(voters,", "max(list(dict.fromkeys(voters))[::-1],"),
+            ),
+            "a tie goes to the nearest point of all, whose class may not be one of the tied ones.": Edit(
+                "return max(voters, key=voters.count)",
+                "counts = sorted(map(voters.count, set(voters)))\n"
+                "    return voters[0] if counts[-2:-1] == counts[-1:] else max(voters, key=voters.count)",
             ),
             "the first k rows vote, wherever they lie. Sort by distance first.": Edit(
                 "order[:k]", "range(k)"

@@ -66,11 +66,15 @@ EXERCISES = [
         """,
         alternative=lambda: [6, 3.5],
         accept=lambda place: [_six_points_say(place, w) for w in ("uniform", "distance")] == ["Red", "Blue"],
+        otherwise=lambda place: (
+            f"At ({place[0]:g}, {place[1]:g}), the plain vote says {_six_points_say(place, 'uniform')} and "
+            f"the weighted vote {_six_points_say(place, 'distance')}. You need Red, then Blue."
+        ),
         mistakes={
             "there it is the other way round: the plain vote says Blue and the weighted one Red.": (4, 4),
         },
         hints=[
-            "At k = 5 only the farthest point has no vote. For Red to win the plain vote, that must be a Blue one.",
+            "At k = 5 only the farthest point has no vote. For Red to win the plain vote, it must be Blue.",
             "Stay far from E, and move in close to another Blue point.",
         ],
         why="One very near neighbour can outweigh three farther ones, whichever class it belongs to.",
@@ -154,12 +158,17 @@ EXERCISES = [
                     for label, d in zip(labels, distances, strict=True)
                 },
             ),
+            "the total changes while you divide. Work it out once, before the loop.": Edit(
+                "return {label: weight / total for label, weight in tally.items()}",
+                "for label in tally:\n        tally[label] /= sum(tally.values())\n    return tally",
+            ),
             "these are percentages. The shares should add up to 1.": Edit(
                 "weight / total", "100 * weight / total"
             ),
         },
         hints=[
-            "Start with the weighted tally: a dict from each class to the sum of its neighbours' 1/d.",
+            "Start with the weighted tally: a dict from each class to the sum of its neighbours' 1/d. "
+            "`tally.get(label, 0)` gives a class's total so far, or 0 if it is new.",
             "`sum(tally.values())` is the weight of all the neighbours. Divide each class's weight by it.",
         ],
         why="The shares add up to 1 and serve as rough probabilities. `predict_proba` returns these numbers.",

@@ -17,7 +17,7 @@ STANDARDISE = '''
         train, rows = np.array(train), np.array(rows)
         mean = train.mean(axis=0)
         spread = train.std(axis=0)
-        spread[train.min(axis=0) == train.max(axis=0)] = 1  # a constant column is left unscaled
+        spread[train.min(axis=0) == train.max(axis=0)] = 1  # safer than spread == 0, given rounding
         return (rows - mean) / spread
 '''
 
@@ -53,6 +53,8 @@ EXERCISES = [
             "dividing by the variance. Divide by its square root, the standard deviation.": OneOf(
                 10 / 16, 10 / 20
             ),
+            "the gaps from the mean were averaged without squaring. Square, average, take the root.": 10
+            / 3.2,
             "the mean was not subtracted.": Edit("(query - mean)", "query"),
             "you subtracted the mean, but did not divide by the standard deviation.": Edit(
                 " / variance**0.5", ""
@@ -94,13 +96,13 @@ EXERCISES = [
             factor for factor in range(10, 1000, 20) if _right_when_stretched(factor) < 500
         ),
         mistakes={
-            "one stop too early. The count there is still above 500.": 30,
+            "too early. The count there is still above 500.": OneOf(1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30),
             "the count is below 500 there, but it already was at a smaller factor.": OneOf(
                 100, 200, 500, 1000
             ),
         },
         hints=["Untick the box, set k to 5, and read the sentence under the picture at each stop."],
-        why="A factor like this is easily met: metres against centimetres is 100, kilograms against grams 1,000.",
+        why="Such a factor is easily met: metres against centimetres is 100, kilograms against grams 1,000.",
     ),
     Function(
         "standardise",
@@ -111,6 +113,7 @@ EXERCISES = [
             ([[1.0, 0.2, 50.0], [3.0, 0.9, 20.0], [8.0, 0.4, 90.0], [4.0, 0.5, 10.0]], [[5.0, 0.1, 70.0]]),
             ([[0.0, 5.0], [6.0, 9.0]], [[1.0, 6.0], [9.0, 2.0]]),
             ([[1.0, 3.0], [5.0, 3.0]], [[4.0, 3.0], [0.0, 5.0]]),
+            ([[1, 100], [5, 300]], [[7, 150], [2, 400]]),
         ],
         alternative=lambda train, rows: StandardScaler().fit(train).transform(rows),
         also=[
@@ -139,6 +142,13 @@ EXERCISES = [
             "dividing by zero. A constant column has no spread, so divide it by 1.": _either_spread(
                 lambda train, rows, ddof: (rows - np.mean(train, axis=0)) / np.std(train, axis=0, ddof=ddof)
             ),
+            "the results were put into an array of whole numbers, which cuts off their decimals. Make it "
+            "with `np.array(rows, dtype=float)`.": Edit(
+                "(rows - mean) / spread", "((rows - mean) / spread).astype(rows.dtype)"
+            ),
+            "one constant column sets every spread to 1. Change only that column's.": Edit(
+                "spread[train.min(axis=0) == train.max(axis=0)] = 1", "spread = 1 if 0 in spread else spread"
+            ),
             "`train` is scaled and returned. Learn from `train`, but scale `rows`.": Edit(
                 "(rows - m", "(train - m"
             ),
@@ -153,7 +163,7 @@ EXERCISES = [
             "After `train = np.array(train)`, `train.mean(axis=0)` gives one mean per column, and "
             "`train.std(axis=0)` one standard deviation per column.",
             "`(np.array(rows) - mean) / spread` applies each column's two numbers to every row.",
-            "Before dividing, set the spread of any constant column to 1.",
+            "Before dividing, `spread[spread == 0] = 1` sets the spread of each constant column to 1.",
         ],
         why="`standardise(train, train)` scales the training rows and `standardise(train, queries)` the "
         "queries, both with the same ruler.",

@@ -54,8 +54,8 @@ EXERCISES = [
         """,
         alternative=_first_k_without_gold,
         mistakes={
-            "one too early. There, 8 Gold votes tie with 8 Red ones, and the nearest member breaks the tie.": 16,
-            "Gold cannot fill all the places at that k, but it needs only the most votes.": OneOf(8, 9),
+            "one too early. There, 8 Gold votes tie with 8 Red ones, and the nearest member wins.": 16,
+            "too early. Gold need not have all the votes, only the most.": OneOf(*range(8, 16)),
             "the patch is gone there, but it already was at a smaller k.": OneOf(*range(18, 41)),
         },
         hints=[
@@ -82,11 +82,19 @@ EXERCISES = [
             ([[0, 0], [6, 0]], [[1, 1], [5, 2], [2, 0]]),
             ([[5, 0], [3, 3], [9, 9]], [[0, 0], [2, 4], [6, 1], [3, 5]]),
             ([[1, 1], [20, 20], [4, 7], [8, 2]], [[0, 3], [7, 1], [9, 4], [5, 6], [6, 0], [2, 2]]),
+            ([[0, 0], [6, 0]], [[3, 1], [5, 2], [4, 4]]),
         ],
         alternative=lambda points, queries: np.bincount(
             nearest(points, queries, k=1)[1][:, 0], minlength=len(points)
         ),
+        also=[
+            Edit("distances.index(min(distances))", "len(points) - 1 - distances[::-1].index(min(distances))")
+        ],
         mistakes={
+            "a query on a border is counted for both cells. Give it to one.": lambda points, queries: [
+                sum(math.dist(p, q) == min(math.dist(other, q) for other in points) for q in queries)
+                for p in points
+            ],
             "each query goes to its farthest point instead of its nearest.": Edit("min(", "max("),
             "each query's nearest row is returned. Count how often each row occurs.": (
                 lambda points, queries: nearest(points, queries, k=1)[1][:, 0]

@@ -56,14 +56,15 @@ def _penguin_result() -> str:
     overall = loo_curve(model, *datasets.penguins(), ks=[5]).scores[0]
     return (
         f"That is a complete kNN. Given {len(train)} penguins to learn from and k = 5, it names the species "
-        f"of {right} of the other {len(truth)} correctly. Any one split holds some luck: leave-one-out "
+        f"of {right} of the {len(truth)} others correctly. "
+        f"Any one split holds some luck: leave-one-out "
         f"on all the penguins gives {overall:.1%}."
     )
 
 
 def _rings_right(k: int) -> int:
     X, y = datasets.rings(noise=0.8, seed=5)
-    return np.count_nonzero(loo_curve(KNNClassifier(), X, y, [k]).predictions[0] == y)
+    return int(np.sum(loo_curve(KNNClassifier(), X, y, [k]).predictions[0] == y))
 
 
 EXERCISES = [
@@ -75,6 +76,12 @@ EXERCISES = [
             answer = [label[nearest_other[point]] for point in "ABCDEF"]
         """,
         alternative=lambda: _CLASSES[nearest(_LINE, k=1)[1][:, 0]],
+        also=[Edit("label[nearest_other[point]]", "label[nearest_other[point]][0]")],
+        otherwise=lambda given: next(
+            f"Work out point {name} again: cover it up, and find the nearest of the others."
+            for name, mine, right in zip("ABCDEF", given, "RBRBBB", strict=True)
+            if mine[0].upper() != right
+        ),
         mistakes={
             "each point was counted as its own neighbour. Cover it up, then look for the nearest.": _CLASSES,
             "these are the neighbours' letters. Give their classes.": Edit(
@@ -100,22 +107,28 @@ EXERCISES = [
             from knnlib import KNNClassifier, datasets, loo_curve
 
             X, y = datasets.rings(noise=0.8, seed=5)
-            answer = loo_curve(KNNClassifier(), X, y).best_k
+            curve = loo_curve(KNNClassifier(), X, y)
+            gain = round(len(X) * (curve.best_score - curve.scores[0]))  # training accuracy peaks at k = 1
+            answer = [curve.best_k, gain]
         """,
-        alternative=lambda: max(range(1, 26), key=_rings_right),
+        alternative=lambda: [
+            best := max(range(1, 26), key=_rings_right),
+            _rings_right(best) - _rings_right(1),
+        ],
         mistakes={
-            "that is the best k on the dashed training curve, where each point votes for itself.": OneOf(
-                1, 2
-            ),
-            "that is the square root of n, which is only a first guess. Read the curve.": 12,
-            "that is the score. Give the k at which it is reached.": lambda: (
-                max(map(_rings_right, range(1, 26))) / 150
-            ),
+            "that is the k that training accuracy chooses. Give the peak of the solid curve.": lambda: [1, 0],
+            "that is the whole count at the peak. Subtract the count at k = 1.": lambda: [7, _rings_right(7)],
+            "you compared with k = 15, where the slider started. The training curve peaks at k = "
+            "1.": lambda: [
+                7,
+                _rings_right(7) - _rings_right(15),
+            ],
         },
         hints=[
-            "Follow the solid curve, and look for its highest point. If several are level, take the smallest k."
+            "The solid curve is leave-one-out, and the dashed one training accuracy. Where does each peak?",
+            "Move the slider to each of those two k, and read how many points leave-one-out gets right.",
         ],
-        why="Its neighbours on the curve are nearly as good. What matters is to stay off the slopes at either end.",
+        why="The peak's neighbours are nearly as good. What matters is to stay off the slopes at either end.",
     ),
     Function(
         "leave_one_out",
@@ -208,6 +221,12 @@ EXERCISES = [
             "the weights come from raw distances. Measure them between the standardised rows.": Edit(
                 "math.dist(points[row], query) for row in rows",
                 "math.dist(train[row], queries[len(predictions)]) for row in rows",
+            ),
+            "each neighbour overwrites its class's total. Add to what is there.": Edit(
+                "tally.get(labels[row], 0) + ", ""
+            ),
+            "the weights come from distances between a raw row and a standardised query.": Edit(
+                "math.dist(points[row], query) for", "math.dist(train[row], query) for"
             ),
             "this is the plain vote. Each neighbour should add its weight to the tally.": Edit(
                 "+ weight", "+ 1"

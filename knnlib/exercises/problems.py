@@ -14,7 +14,8 @@ from knnlib.neighbors import nearest
 NAMES = np.array(list("ABCDEF"))
 CLASSES = ("Red", "Blue")
 TIE_RULES = (
-    "At equal distances, the earlier row comes first. A tied vote goes to the class of the nearest neighbour."
+    "At equal distances, the earlier row comes first. "
+    "A tied vote goes to the tied class with the nearest member."
 )
 
 

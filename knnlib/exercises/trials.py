@@ -6,7 +6,7 @@ import linecache
 import math
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
@@ -75,3 +75,12 @@ def is_empty(function: Any) -> bool:
         or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval in (None, ...))
         for step in dis.get_instructions(function)
     )
+
+
+def outside_data(function: Any) -> list[str]:
+    """The names of the lists, arrays and tables that a function reads from the notebook."""
+    codes, names = [getattr(function, "__code__", None)], []
+    for code in filter(None, codes):
+        codes += [constant for constant in code.co_consts if hasattr(constant, "co_code")]
+        names += [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
+    return [name for name in names if isinstance(function.__globals__.get(name), Sized)]

@@ -42,7 +42,7 @@ def window(X: ArrayLike, aspect: float | None = 1) -> Limits:
 def plane(ax: Axes, X: ArrayLike, limits: Limits | None = None, *, equal: bool = True) -> Limits:
     """Set up axes for the two columns of X: their names, fixed limits, and one scale for both if `equal`."""
     limits = limits or window(X, 1 if equal else None)
-    across, up = getattr(X, "columns", "xy")
+    across, up = getattr(X, "columns", ("x", "y"))
     ax.set_xlabel(str(across), parse_math=False)
     ax.set_ylabel(str(up), parse_math=False)
     ax.set(xlim=limits[:2], ylim=limits[2:], aspect="equal" if equal else "auto")
@@ -85,7 +85,7 @@ def legend(where: Axes | Figure, styles: Styles, *, query: bool = False, **optio
 
 def query_point(ax: Axes, query: ArrayLike, colour: str = "white") -> None:
     """Draw the query as a star, filled with `colour` once its class is predicted."""
-    ax.add_artist(Line2D(*_xy(query).T, zorder=5, **_QUERY | {"mfc": colour}))
+    ax.add_artist(Line2D(*_xy(query).T, zorder=5, clip_on=False, **_QUERY | {"mfc": colour}))
 
 
 def rings(ax: Axes, X: ArrayLike, marker: Literal["o", "x"] = "o", size: float = 13) -> None:

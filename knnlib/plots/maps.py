@@ -52,7 +52,7 @@ class _Sheet:
             rows = slice(self.rows_done, min(up, self.rows_done + 1 + _BAND // (across * (most + 3))))
             queries = np.stack(np.meshgrid(xs, ys[rows]), axis=-1).reshape(-1, 2)
             distances, indices = model.kneighbors(queries, most)
-            self.nearest[rows].flat = indices[:, 0]
+            self.nearest[rows].flat[:] = indices[:, 0]
             votes = running_votes(model.codes_[indices], distances, classes, model.weights, model.ties)
             for k, (winners, totals) in enumerate(votes, start=1):
                 if k in self.grids:
@@ -60,7 +60,7 @@ class _Sheet:
                     if self._maps.shade and classes > 1:
                         share = totals.max(axis=1) / totals.sum(axis=1)
                         level = np.rint(_LEVELS * (classes * share - 1) / (classes - 1))
-                    self.grids[k][rows].flat = winners.astype(np.uint16) * (_LEVELS + 1) + level
+                    self.grids[k][rows].flat[:] = winners.astype(np.uint16) * (_LEVELS + 1) + level
             self.rows_done = rows.stop
             yield
 
@@ -167,8 +167,9 @@ def decision_map(
     """Draw a fitted classifier's map under its training points. `options` go to `DecisionMaps`."""
     styles = options.pop("styles", None) or class_styles(model.classes_)
     DecisionMaps(model, plane(ax, model.X_, limits, equal=equal), styles=styles, **options).draw(ax)
-    across, up = getattr(model, "feature_names_in_", "xy")
-    ax.set(xlabel=across, ylabel=up)
+    across, up = getattr(model, "feature_names_in_", ("x", "y"))
+    ax.xaxis.label.set_text(across)
+    ax.yaxis.label.set_text(up)
     points(ax, model.X_, model.y_, styles, size)
     if key:
         legend(ax, styles)

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 import matplotlib
+from matplotlib.rcsetup import cycler
 
 INK = "#1a1a1a"
 GREY = "#707070"
@@ -24,7 +25,7 @@ _SETTINGS: Any = {
     "axes.edgecolor": GREY,
     "axes.labelcolor": INK,
     "axes.titlesize": 12,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=[BLUE, RED, GREEN, GOLD, PURPLE]),
+    "axes.prop_cycle": cycler(color=[BLUE, RED, GREEN, GOLD, PURPLE]),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "xtick.color": INK,

@@ -21,6 +21,7 @@ def six_points(k: int = 3, query: tuple[float, float] = (4, 4), swap: bool = Fal
         plane, ranking = figure.subplots(1, 2)
         plots.scatter(plane, X, y, (0, 8, 0, 8), names=True, key=False)
         plots.legend(plane, styles, query=True)
+        plane.set(xticks=range(9), yticks=range(9))
         plane.set_title("The query and its neighbours")
         ranking.set(xlim=(0, 10), ylim=(6.6, 0.4), xlabel="distance to the query", ylabel="place")
         ranking.set_title("Sorted: those above the line vote")

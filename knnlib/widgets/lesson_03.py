@@ -54,10 +54,10 @@ def weighted_vote(k: int = 5, query: tuple[float, float] = (4, 4)) -> Live:
     return Live(stage, {"k": slider("k", k, 1, 6), "query": Handle(query, snap=0.5)}, (860, 370))
 
 
-def weighted_maps(k: int = 15) -> Live:
-    """The maps of the plain and the weighted vote, side by side, on 60 simulated points."""
-    X, y = datasets.blobs(60, noise=1.6, seed=3)
-    ks = range(1, 31)
+def weighted_maps(k: int = 5) -> Live:
+    """The maps of the plain and the weighted vote, side by side, on 30 simulated points."""
+    X, y = datasets.blobs(30, noise=1.6, seed=3)
+    ks = range(1, 21)
 
     def stage(figure: Figure) -> Frame:
         axes = figure.subplots(1, 2)

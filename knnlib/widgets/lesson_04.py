@@ -21,6 +21,7 @@ def stretch(factor: float = 1, k: int = 5, standardize: bool = False) -> Live:
             ax.set(xticks=[], yticks=[], xlabel="x", ylabel="y", box_aspect=1)
             ax.spines[:].set_visible(True)
         seen.set_title("To scale: what the distance sees")
+        mapped.set_title("The map, with x squeezed to fit")
         plots.legend(mapped, styles)
 
         def frame(factor: float, k: int, standardize: bool) -> str:
@@ -32,11 +33,11 @@ def stretch(factor: float = 1, k: int = 5, standardize: bool = False) -> Live:
             mapped.set(xlim=(0, 10 * factor), ylim=(0, 10))
             plots.DecisionMaps(model, (0, 10 * factor, 0, 10), [k]).draw(mapped)
             plots.points(mapped, stretched, y, styles, size=6)
-            mapped.title.set_text(f"The map, with x from 0 to {10 * factor:,g}")
             right_answers = (model.predict(fresh.to_numpy() * [factor, 1]) == truth).sum()
             return (
-                f"With x multiplied by {factor:,g}{' and then standardised' if standardize else ''}, k = {k} gets "
-                f"{right_answers} of {len(truth)} new points right ({right_answers / len(truth):.0%})."
+                f"With x multiplied by {factor:,g}{' and then standardised' if standardize else ''}, "
+                f"k = {k} gets {right_answers} of {len(truth)} new points right "
+                f"({right_answers / len(truth):.0%})."
             )
 
         return frame

@@ -56,25 +56,30 @@ def island(k: int = 1, weights: str = "uniform") -> Live:
     ks = range(1, 16)
 
     def stage(figure: Figure, weights: str) -> Frame:
-        ax = figure.subplots()
-        model = KNNClassifier(weights=weights).fit(points, y)
-        maps = plots.DecisionMaps(model, plots.plane(ax, points, _SQUARE), ks)
-        plots.legend(ax, plots.class_styles(y))
+        whole, close_up = figure.subplots(1, 2)
+        model, (across, up) = KNNClassifier(weights=weights).fit(points, y), points[stray]
+        near, query = (across - 1, across + 1, up - 1, up + 1), points[stray] + [0.05, 0]
+        views = {whole: _SQUARE, close_up: near}
+        maps = [plots.DecisionMaps(model, plots.plane(ax, points, view), ks) for ax, view in views.items()]
+        plots.legend(close_up, plots.class_styles(y))
+        close_up.set_title("Close-up")
 
         def frame(k: int) -> str:
             model.k = k
-            maps.draw(ax, k)
-            plots.points(ax, points, y, size=6)
-            plots.rings(ax, points[stray], size=24)
-            ax.set_title(f"One wrong label (ringed), k = {k}")
+            for ax, own in zip(views, maps, strict=True):
+                own.draw(ax, k)
+                plots.points(ax, points, y, size=6)
+            plots.rings(whole, points[stray], size=24)
+            whole.title.set_text(f"{'Plain' if weights == 'uniform' else 'Weighted'} vote, k = {k}")
             return (
-                f"A query right beside the ringed point. {model.explain(points[stray] + [0.05, 0]).summary}"
+                f"The ringed point has the wrong label. For a query just beside it: "
+                f"{model.explain(query).summary}"
             )
 
         return frame
 
     votes = buttons("vote", weights, {"plain": "uniform", "weighted": "distance"})
-    return Live(stage, {"k": slider("k", k, 1, ks[-1]), "weights": votes}, (620, 400))
+    return Live(stage, {"k": slider("k", k, 1, ks[-1]), "weights": votes}, (860, 390))
 
 
 def true_class(points: Floats) -> NDArray:

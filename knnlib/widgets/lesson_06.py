@@ -32,12 +32,13 @@ def held_out(row: int = 0, k: int = 3) -> Live:
             others, done = rows != row, rows[: row + 1]
             plots.points(plane, X[others], y[others], styles, size=9)
             vote = plots.vote(plane, KNNClassifier(k).fit(X[others], y[others]), X.to_numpy()[row], styles)
-            plane.set_title(f"Row {row} is held out")
+            plane.set_title(f"Row {row} is held out; misses are crossed")
             predicted = loo_curve(KNNClassifier(), X, y, [k]).predictions[0, done]
             missed = done[predicted != y[done]]
             plots.points(record, np.c_[rows, 0 * rows], y, styles, size=9)
             plots.points(record, np.c_[done, 0 * done + 1], predicted, styles, size=9)
             plots.rings(record, np.c_[missed, 0 * missed + 2], "x", size=8)
+            plots.rings(plane, X.iloc[missed], "x", size=13)
             plots.cursor(record, row)
             verdict = "right" if vote.prediction == y[row] else "wrong"
             return (
@@ -68,7 +69,7 @@ def choose_k(X: Any = None, y: Any = None, k: int = 1) -> Live:
             live.main.value = round(event.xy[0])
 
     controls = {"k": slider("k", k, 1, analysis.ks[-1], width=380)}
-    live = Live(stage, controls, (860, 390), on_input=pick, keys=(), help="Click the curve to set k.")
+    live = Live(stage, controls, (860, 415), on_input=pick, keys=(), help="Click the curve to set k.")
     return live
 
 
@@ -81,13 +82,13 @@ def lucky_peak(seed: int = 0) -> Live:
         ax = figure.subplots()
         plots.k_axis(ax, ks)
         mean = np.mean([curve.scores for curve in curves], axis=0)
-        ax.plot([], [], label="this draw", **plots.HELD_OUT)
+        ax.plot([], [], label="this sample", **plots.HELD_OUT)
         ax.plot([], [], label="its peak", **plots.PEAK)
         ax.plot(
             peaks, [curve.best_score for curve in curves], "D", ms=5, color="#b5b5b5", label="all 30 peaks"
         )
         ax.plot(ks, mean, color=plots.INK, ls=":", label="mean of 30 curves")
-        ax.set(ylim=(0.84, 1), ylabel="leave-one-out accuracy", title="Three blobs, drawn 30 times")
+        ax.set(ylim=(0.84, 1), ylabel="leave-one-out accuracy", title="30 samples of the three blobs")
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
         def frame(seed: int) -> str:
@@ -96,7 +97,7 @@ def lucky_peak(seed: int = 0) -> Live:
             plots.line(ax, curve.best_k, curve.best_score, **plots.PEAK)
             return (
                 f"Seed {seed} peaks at k = {curve.best_k}, with {curve.best_score:.3f}. "
-                f"Over all 30 draws the best k runs from {min(peaks)} to {max(peaks)}."
+                f"Over all 30 samples the best k runs from {min(peaks)} to {max(peaks)}."
             )
 
         return frame

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -19,7 +20,7 @@ from knnlib.widgets.screen import Screen
 Frame = Callable[..., "str | Frame"]
 
 _WORK_SECONDS = 0.012  # of work in a pause, before listening to the controls again
-_AHEAD = 25  # frames of the main slider that are sent before they are asked for
+_AHEAD = 25  # frames of a slider that are sent before they are asked for
 _log = logging.getLogger("knnlib.widgets")
 _log.addHandler(logging.NullHandler())
 
@@ -29,8 +30,8 @@ class Live(ipywidgets.VBox):
 
     `stage(figure, ...)` draws what stands still and returns `frame(...)`, which draws the rest and returns a
     sentence stating the result (or a further such function). Each is called with the values of the controls
-    that its parameters name, and again when one of those changes. The first control is the `main` one: if it
-    is a slider, its frames are drawn ahead, so a frame must do nothing but draw.
+    that its parameters name, and again when one of those changes. The first control is the `main` one. Frames
+    are drawn ahead for that slider, or the one moved last, so a frame must do nothing but draw.
 
     `on_input` receives the pointer's events and those of `keys`; `help` tells a screen reader what they do.
     """
@@ -46,7 +47,8 @@ class Live(ipywidgets.VBox):
         help: str = "",
     ) -> None:
         self.controls, self.size = controls, size
-        self._main_name, self.main = next(iter(controls.items()))
+        self.main = next(iter(controls.values()))
+        self._slider = next((name for name, control in controls.items() if slider_values(control)), None)
         self._stage, self._on_input, self._pointer = stage, on_input, Pointer()
         self._density, self._depth, self._stale, self._restage = 1.0, 0, False, True
         self._epoch = 0  # counts the changes that spoil the frames drawn ahead
@@ -56,15 +58,14 @@ class Live(ipywidgets.VBox):
         if self._handles and not help:
             help = "Drag in the picture, or press the arrow keys, to move the query."
         self._compose()
-        slider = self.main.model_id if slider_values(self.main) else ""
-        self.screen = Screen(size=size, slider=slider, help=help, keys_used=list(keys))
+        self.screen = Screen(size=size, help=help, keys_used=list(keys))
         self._show(hurry=False)
         self.bar = row(*(control for control in controls.values() if isinstance(control, ipywidgets.Widget)))
         super().__init__([self.bar, self.screen])
         self.add_class("knn-live")
         self.screen.on_msg(lambda _screen, message, _buffers: self.receive(message))
-        for control in controls.values():
-            control.observe(self._control_changed, "value")
+        for name, control in controls.items():
+            control.observe(partial(self._control_changed, name), "value")
         lifetime.register(self)
 
     @property
@@ -128,7 +129,7 @@ class Live(ipywidgets.VBox):
         return button
 
     def receive(self, message: dict[str, Any]) -> None:
-        """Act on one message from the browser, which sends no other until it is answered."""
+        """Act on one message from the browser, and answer it: the browser holds back moves until then."""
         answer: dict[str, Any] = {}
         try:
             with self.changes():
@@ -158,11 +159,12 @@ class Live(ipywidgets.VBox):
                 return False
         return True
 
-    def _control_changed(self, change: Any) -> None:
+    def _control_changed(self, name: str, change: Any) -> None:
         with self.changes():
             self._stale = True
-            if change.owner is not self.main:
+            if name != self._slider:
                 self._epoch += 1
+                self._slider = name if slider_values(change.owner) else self._slider
 
     def _compose(self) -> None:
         settings = self.settings()
@@ -171,13 +173,18 @@ class Live(ipywidgets.VBox):
             self._restage = False
         self.caption = self._painter.compose(settings)
 
-    def _frame(self, caption: str, position: int | None, *, hurry: bool) -> dict[str, Any]:
-        about = {"title": self._painter.title, "caption": caption, "position": position, "epoch": self._epoch}
-        return about | {"image": self._painter.paint(hurry=hurry), "sharp": not hurry}
+    def _frame(self, caption: str, *, hurry: bool, position: int | None = None) -> dict[str, Any]:
+        frame = {"image": self._painter.paint(hurry=hurry), "sharp": not hurry, "epoch": self._epoch}
+        if self._slider:
+            slider = self.controls[self._slider]
+            frame |= {
+                "slider": slider.model_id,
+                "position": slider_position(slider) if position is None else position,
+            }
+        return frame | {"title": self._painter.title, "caption": caption}
 
     def _show(self, *, hurry: bool) -> None:
-        position = slider_position(self.main) if self.screen.slider else None
-        self.screen.frame = self._frame(self.caption, position, hurry=hurry)
+        self.screen.frame = self._frame(self.caption, hurry=hurry)
         self._work = self._sharpen() if hurry else self._prepare()
 
     def _sharpen(self) -> Iterator[None]:
@@ -187,20 +194,21 @@ class Live(ipywidgets.VBox):
         yield
 
     def _prepare(self) -> Iterator[None]:
-        """Work out the maps for every k, then draw the frames on either side of the main slider's handle."""
+        """Work out the maps for every k, then draw the frames on either side of the slider's handle."""
         for artist in self._painter.maps:
             yield from artist.maps.prepare()
-        if not self.screen.slider or self._main_name in self._painter.staged_with:
+        if not self._slider or self._slider in self._painter.staged_with:
             return
-        values, here, settings = slider_values(self.main), slider_position(self.main), self.settings()
+        slider, settings = self.controls[self._slider], self.settings()
+        values, here = slider_values(slider), slider_position(slider)
         self._sent_ahead = {sent for sent in self._sent_ahead if sent[0] == self._epoch}
         for position in sorted(range(len(values)), key=lambda other: abs(other - here))[:_AHEAD]:
             if (self._epoch, position) not in self._sent_ahead:
                 with suppress(Exception):  # shown if and when the slider gets there
-                    caption = self._painter.compose(settings | {self._main_name: values[position]})
+                    caption = self._painter.compose(settings | {self._slider: values[position]})
                     for artist in self._painter.maps:
                         list(artist.maps.prepare())
-                    self._outbox.append(self._frame(caption, position, hurry=True))
+                    self._outbox.append(self._frame(caption, hurry=True, position=position))
                 self._sent_ahead.add((self._epoch, position))
                 self._painter.compose(settings)
                 yield

@@ -36,8 +36,11 @@ def simple_explorer(X: ArrayLike, y: ArrayLike, query: Any = None, k: int = 5) -
             close_up.title.set_text(f"Close-up: the {k} nearest" if k > 1 else "Close-up: the nearest")
             plots.points(close_up, model.X_, model.y_, styles, size=10)
             plots.vote(close_up, model, query, styles)
-            return f"Query: {whole.get_xlabel()} {query[0]:g}, {whole.get_ylabel()} {query[1]:g}.\n{vote.summary}"
+            return (
+                f"Query: {whole.get_xlabel()} {query[0]:g}, {whole.get_ylabel()} "
+                f"{query[1]:g}.\n{vote.summary}"
+            )
 
         return frame
 
-    return Live(stage, {"k": slider("k", k, 1, min(max(25, k), len(model.X_))), "query": handle}, (860, 350))
+    return Live(stage, {"k": slider("k", k, 1, min(max(25, k), len(model.X_))), "query": handle}, (860, 325))

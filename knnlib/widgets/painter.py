@@ -30,7 +30,7 @@ class _Layer:
 
 
 class Painter:
-    """One figure. `stage(figure)` draws its still parts, and returns the function that draws on top of them."""
+    """One figure. `stage(figure)` draws its still parts, and returns the function that draws over them."""
 
     def __init__(self, stage: Callable, settings: Settings, size: Size, density: float) -> None:
         self.canvas = new_canvas(size, density)

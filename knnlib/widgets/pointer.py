@@ -43,7 +43,7 @@ class Pointer:
 
 
 def inside(ax: Axes, xy: Iterable[float], snap: float = 0) -> tuple[float, float]:
-    """The place on the axes nearest to xy, rounded to multiples of `snap` or to what a pointer can resolve."""
+    """The nearest place on the axes, rounded to multiples of `snap` or to what a pointer can resolve."""
     place = []
     for value, limits in zip(xy, (ax.get_xbound(), ax.get_ybound()), strict=True):
         decimals = int(np.ceil(np.log10(400 / (limits[1] - limits[0]))))

@@ -11,7 +11,7 @@ from knnlib.widgets.controls import row
 
 
 def saver(description: str, filename: str, save: Callable[..., object]) -> Any:
-    """Controls that call `save(path, overwrite=...)`, which raises FileExistsError unless told to overwrite."""
+    """Controls that call `save(path, overwrite=...)`, which may refuse with FileExistsError."""
     name = ipywidgets.Text(filename, description="file", style={"description_width": "initial"})
     name.layout.width = "170px"
     first, replace = (

@@ -1,5 +1,6 @@
-// Shows the frames that the kernel draws, and reports pointer and keys back, one message in flight at a time.
+// Shows the frames that the kernel draws, and reports pointer and keys back without building a backlog.
 const REST_AFTER_MS = 160;
+const SLIDER_EVENTS = "change:value change:index";
 
 function element(tag, className, parent) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
@@ -20,28 +21,33 @@ function render({ model, el }) {
   canvas.setAttribute("role", "img");
   caption.setAttribute("aria-live", "polite");
 
-  const queue = [];
-  let waiting = false;
+  let held;
+  let unanswered = 0;
   let pressed = false;
   let restTimer;
   let requested = 0;
   let shown = 0;
-  // Frames drawn ahead for the main slider, by its position. They hold for one epoch: until anything else changes.
+  // Frames drawn ahead for one slider, by its position. They hold for one epoch: until anything else changes.
   const ahead = new Map();
   let epoch;
   let slider;
 
-  function flush() {
-    if (waiting || !queue.length) return;
-    waiting = true;
-    model.send(queue.shift());
+  function send(message) {
+    unanswered += 1;
+    model.send(message);
   }
 
-  // While the kernel is busy, a newer move or a held key replaces the one that is still waiting.
-  function post(message, replaces) {
-    if (replaces && queue.at(-1)?.kind === message.kind) queue.pop();
-    queue.push(message);
-    flush();
+  function flush() {
+    if (held) send(held);
+    held = undefined;
+  }
+
+  // While the kernel is busy, a move waits and the next move replaces it. A click or a key press goes at once,
+  // so that it keeps its place among the messages of the controls.
+  function post(message, replaceable) {
+    if (held?.kind !== message.kind || !replaceable) flush();
+    if (replaceable && unanswered) held = message;
+    else send(message);
   }
 
   function restSoon(delay) {
@@ -81,14 +87,22 @@ function render({ model, el }) {
   }
 
   function sliderMoved() {
+    restSoon(REST_AFTER_MS);
     const frame = ahead.get(position());
     if (frame) show(frame).then(() => setTimeout(decodeNearby, 30));
+  }
+
+  async function follow(id) {
+    const found = await model.widget_manager.get_model(id);
+    slider?.off(SLIDER_EVENTS, sliderMoved);
+    slider = found.on(SLIDER_EVENTS, sliderMoved);
   }
 
   function frameArrived() {
     const frame = model.get("frame");
     if (frame.epoch !== epoch) ahead.clear();
     epoch = frame.epoch;
+    if (frame.slider !== slider?.model_id) follow(frame.slider);
     if (!frame.sharp) restSoon(REST_AFTER_MS);
     // The slider may have shown this frame already, or have moved past it.
     const outrun = ahead.has(position()) && !(frame.sharp && frame.position === position());
@@ -96,13 +110,13 @@ function render({ model, el }) {
   }
 
   function answered({ more, frames = [] }, images) {
-    waiting = false;
-    flush();
+    unanswered = Math.max(0, unanswered - 1);
+    if (!unanswered) flush();
     frames.forEach((frame, i) => frame.epoch === epoch && ahead.set(frame.position, { ...frame, image: images[i] }));
     if (more === undefined || restTimer) return;
-    canvas.dataset.settled = !more;
-    if (more) restSoon(0);
-    else decodeNearby();
+    if (more || unanswered) return restSoon(0);
+    canvas.dataset.settled = true;
+    decodeNearby();
   }
 
   function pointer(kind, event) {
@@ -152,16 +166,10 @@ function render({ model, el }) {
   model.on("change:frame", frameArrived);
   model.on("msg:custom", answered);
   frameArrived();
-  if (model.get("slider")) {
-    model.widget_manager.get_model(model.get("slider")).then((found) => {
-      slider = found;
-      slider.on("change:value change:index", sliderMoved);
-    });
-  }
   return () => {
     clearTimeout(restTimer);
     resized.disconnect();
-    slider?.off("change:value change:index", sliderMoved);
+    slider?.off(SLIDER_EVENTS, sliderMoved);
     model.off("change:frame", frameArrived);
     model.off("msg:custom", answered);
   };

@@ -16,6 +16,5 @@ class Screen(anywidget.AnyWidget):
 
     size: traitlets.Tuple = traitlets.Tuple().tag(sync=True)
     frame: traitlets.Dict = traitlets.Dict().tag(sync=True)
-    slider = traitlets.Unicode().tag(sync=True)  # the model id of the slider whose frames are sent ahead
     help = traitlets.Unicode().tag(sync=True)
     keys_used: traitlets.List = traitlets.List().tag(sync=True)

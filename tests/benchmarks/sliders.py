@@ -1,4 +1,4 @@
-"""Time from an input event to the new picture in JupyterLab and Chromium, beside the usual `interact` pattern.
+"""Time from an input event to the new picture in JupyterLab, beside the usual `interact` pattern.
 
 Usage: python -m tests.benchmarks.sliders [WIDGET ...]
 """

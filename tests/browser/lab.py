@@ -116,6 +116,12 @@ class Notebook:
     def command(self, name, **arguments):
         self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
 
+    def start(self, code):
+        """Run `code` in the notebook's kernel, without waiting for it."""
+        self.page.evaluate(
+            f"(code) => void {_PANEL}.sessionContext.session.kernel.requestExecute({{code}})", code
+        )
+
     def evaluate(self, code):
         """What `code` prints, when run in the notebook's kernel."""
         script = f"""async (code) => {{
@@ -154,7 +160,7 @@ class LiveFigure:
         return self
 
     def pixel(self, notebook, variable, xy, panel=0):
-        """Where on the page a place lies. `variable` names the widget in the kernel; `xy` is evaluated there."""
+        """Where on the page a place lies. `variable` (the widget) and `xy` are evaluated in the kernel."""
         code = (
             f"_ax = {variable}.axes[{panel}]\n"
             f"print(*(_ax.transData + _ax.figure.transFigure.inverted()).transform(tuple({xy})))"

@@ -19,7 +19,7 @@ def test_red_wins_every_weighted_vote():
 
 def test_only_the_plain_vote_overrules_points_and_only_from_three():
     live = widgets.weighted_maps()
-    for k in range(1, 31):
+    for k in range(1, 21):
         live.main.value = k
         plain, total, weighted = map(int, re.findall(r"\d+", live.caption))
-        assert (plain > 0, total, weighted) == (k >= 3, 60, 0)
+        assert (plain > 0, total, weighted) == (k >= 3, 30, 0)

@@ -12,6 +12,13 @@ def test_the_island_goes_at_three_unless_votes_are_weighted():
     assert "Blue wins" in widgets.island(15, "distance").caption
 
 
+def test_manhattan_borders_are_level_upright_or_at_45_degrees():
+    model = KNNClassifier(1, "manhattan").fit([[2, 2], [8, 4]], ["Red", "Blue"])
+    heights, xs = np.arange(0, 6.1, 0.5), np.arange(0.005, 10, 0.01)
+    border = [np.mean(model.predict(np.c_[xs, 0 * xs + height]) == "Red") * 10 for height in heights]
+    assert set(np.degrees(np.arctan2(np.abs(np.diff(border)), 0.5)).round()) == {0, 45}
+
+
 def test_the_patch_goes_first_and_then_the_stripe():
     assert np.count_nonzero(stripe_and_patch()[1] == "Gold") == 8
     live, found = widgets.lost_regions(), {}

@@ -48,7 +48,7 @@ class Explorer(Live):
         self.links = [ipywidgets.jslink((self._play, "value"), (controls["k"], "value"))]
         self.controls = controls
         super().__init__(
-            panels.stage, controls, (860, 390), on_input=self._respond, keys=editing.KEYS, help=editing.HELP
+            panels.stage, controls, (860, 415), on_input=self._respond, keys=editing.KEYS, help=editing.HELP
         )
         for control in (self.data, self.count, self.noise):
             control.observe(self._data_changed, "value")

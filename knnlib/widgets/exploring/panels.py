@@ -53,9 +53,8 @@ class Analysis:
             distances, rows = model.kneighbors(self.xy, self.ks[-1])
             votes = running_votes(model.codes_[rows], distances, len(present), model.weights, model.ties)
             self.training = [np.mean(winners == model.codes_) for winners, _ in votes]
-            # Three fixed ranges, with room below for the key: the axis seldom moves during a drag.
             worst = min(*self.curve.scores, *self.training)
-            lowest = 0.7 if worst > 0.78 else 0.4 if worst > 0.55 else 0
+            lowest = next(low for low in (0.8, 0.6, 0) if worst >= low)  # few steps, so the axis seldom moves
         key = tuple(item for item in self.styles.items() if item[0] in present)
         self.backdrop = Backdrop(tuple(scene.X.columns), scene.limits, key, lowest, top_k)
 
@@ -72,12 +71,13 @@ def set_up(figure: Figure, backdrop: Backdrop, query: bool = True) -> tuple[Axes
     plots.legend(plane, dict(backdrop.key), query=query, fontsize=8 if many else 11, labelspacing=0.3)
     plots.k_axis(chart, [1, backdrop.top_k])
     margin = 0.03 * (1 - backdrop.lowest_score)
-    chart.set(
-        ylim=(backdrop.lowest_score - margin, 1 + margin), title="Accuracy for each k", ylabel="accuracy"
-    )
+    chart.set(ylim=(backdrop.lowest_score - margin, 1 + margin), ylabel="accuracy")
+    chart.locator_params(axis="y", nbins=6, steps=[1, 2, 5, 10])
+    chart.set_title("Accuracy for each k", pad=26)
     looks = {"training": plots.TRAINING, "leave-one-out": plots.HELD_OUT, "peak": plots.PEAK}
+    handles = [Line2D([], [], **look) for look in looks.values()]
     chart.legend(
-        [Line2D([], [], **look) for look in looks.values()], looks, loc="lower right", labelspacing=0.2
+        handles, looks, loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=3, handlelength=1.5, fontsize=10
     )
     return plane, chart
 
@@ -103,7 +103,10 @@ def stage(figure: Figure, backdrop: Backdrop) -> Frame:
                 plots.query_point(plane, query)
                 return "There are no points yet. Click in the square to add one."
             analysis.model.k = k
-            words = f"Query at {place(query)}. {plots.vote(plane, analysis.model, query, analysis.styles).summary}"
+            words = (
+                f"Query at {place(query)}. "
+                f"{plots.vote(plane, analysis.model, query, analysis.styles).summary}"
+            )
             if selected is not None:
                 plots.rings(plane, xy[selected], size=18)
                 words += f" Selected: {scene.y[selected]} at {place(xy[selected])}."
@@ -130,7 +133,13 @@ def _draw_scores(ax: Axes, analysis: Analysis, k: int) -> str:
     plots.line(ax, curve.ks, curve.scores, **plots.HELD_OUT)
     plots.line(ax, curve.best_k, curve.best_score, **plots.PEAK)
     plots.cursor(ax, k, score)
-    return (
+    words = (
         f"Leave-one-out at k = {k}: {round(score * count):,} of {count:,} right ({score:.3f}); "
-        f"peak {curve.best_score:.3f} at k = {curve.best_k}. Training accuracy: {analysis.training[k - 1]:.3f}."
-    ) + (" k = 2 always predicts as k = 1 does." if k == 2 and analysis.model.ties == "nearest" else "")
+        f"peak {curve.best_score:.3f} at k = {curve.best_k}. "
+        f"Training accuracy: {analysis.training[k - 1]:.3f}."
+    )
+    if k == 2 and analysis.model.ties == "nearest":
+        return f"{words} k = 2 always predicts as k = 1 does."
+    if k == count - 1 > 2 and analysis.model.weights == "uniform":
+        return f"{words} With all the others voting, a held-out point's own class is always one short."
+    return words
