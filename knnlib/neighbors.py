@@ -118,14 +118,23 @@ class Search:
             found = distances[asked], rows[asked] = first_k(measured, candidates, k)
             unsure[asked] = floor <= found[0][:, -1] * (1 + TIE)
 
-        size = k + 1 + (own is not None)
-        longest = max(size, np.clip(n // 16, 256, 2**14))
-        while size <= longest and (waiting := np.flatnonzero(unsure)).size:
+        def attempt(waiting: Ints, size: int) -> None:
             for batch in blocks(len(waiting), min(size, n), BATCH):
                 asked = waiting[batch]
                 candidates, floor = self.screen.shortlist(queries[asked], size, k)
                 parts = blocks(len(asked), candidates.shape[1] * (d + 2))
                 in_parallel(partial(rank, asked, candidates, floor), parts)
+
+        size = k + 1 + (own is not None)
+        longest = max(size, np.clip(n // 16, 256, 2**14))
+        # Data full of ties needs long shortlists. Before a big job, a few queries find out how long.
+        while len(queries) > 1000 and n > 4096 and n * d < 2**21 and 2 * size <= longest:
+            attempt(np.flatnonzero(unsure[:32]), size)
+            if unsure[:32].mean() < 0.3:
+                break
+            size *= 2
+        while size <= longest and unsure.any():
+            attempt(np.flatnonzero(unsure), size)
             size *= 4
         for one in np.argwhere(unsure):
             skip = -1 if own is None else own[one]
