@@ -149,7 +149,7 @@ function render({ model, el }) {
     // JupyterLab would take the focus back to the cell, or start selecting cells.
     holder.addEventListener("mousedown", (event) => {
       event.preventDefault();
-      holder.focus({ preventScroll: true });
+      holder.focus({ preventScroll: true, focusVisible: false });
     });
     holder.addEventListener("keydown", (event) => {
       const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
