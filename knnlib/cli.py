@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from knnlib.course import FIRST_LESSON, copy_missing
+from knnlib.course import FIRST_LESSON, copy_missing, originals
 
 DEFAULT_FOLDER = "my-knn-course"
 
@@ -48,6 +48,18 @@ def open_course(arguments: list[str]) -> None:
     )
 
 
+def present_lecture(arguments: list[str]) -> None:
+    decks = {path.name.split("_")[0]: path.name for path in sorted(originals().glob("lectures/*.ipynb"))}
+    number, *rest = arguments or [""]
+    if number not in decks:
+        raise ValueError(f"`present` needs a lecture's number first; choose one of {', '.join(decks)}.")
+
+    from knnlib.slides import Slides, present
+
+    folder, options = prepare(rest, Slides.flags)
+    present(folder / "lectures" / decks[number], options)
+
+
 def write_worksheet(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="knn-course worksheet", description="Write by-hand problems to print."
@@ -77,6 +89,8 @@ def main(arguments: list[str] | None = None) -> None:
                 write_worksheet(rest)
             case _ if {"-h", "--help"} & set(arguments):
                 print(USAGE, end="")
+            case ["present", *rest]:
+                present_lecture(rest)
             case _:
                 open_course(arguments)
     except (OSError, ValueError) as error:

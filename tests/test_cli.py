@@ -1,9 +1,12 @@
+import os
+import queue
 from pathlib import Path
 
 import pytest
 
 from knnlib import cli
 from knnlib.course import FIRST_LESSON, copy_missing, originals
+from knnlib.slides import Slides
 from tests.refresh_notebooks import all_notebooks
 
 
@@ -38,7 +41,7 @@ def test_started_inside_the_course_it_makes_no_second_copy(tmp_path, monkeypatch
 
 def test_a_file_in_place_of_the_folder_is_named(tmp_path):
     (tmp_path / "taken").write_text("mine")
-    with pytest.raises(SystemExit, match="taken.* is a file"):
+    with pytest.raises(SystemExit, match=r"taken.* is a file"):
         cli.main([str(tmp_path / "taken")])
 
 
@@ -52,3 +55,28 @@ def test_a_worksheet_never_replaces_an_edited_one(tmp_path):
     with pytest.raises(SystemExit, match="exists and differs"):
         cli.main(command)
     assert sheet.read_text() == "edited"
+
+
+@pytest.mark.parametrize("line", ["present", "present 4", "present mine 1", "present *"])
+def test_present_names_the_lectures_and_copies_nothing(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit, match="choose one of 1, 2, 3"):
+        cli.main(line.split())
+    assert not list(tmp_path.iterdir())
+
+
+def test_present_opens_the_instructors_copy_on_localhost_with_a_fresh_token(tmp_path, monkeypatch):
+    opened = queue.Queue()
+    monkeypatch.delenv("JUPYTER_TOKEN", raising=False)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr(Slides, "listen", Slides.launch_browser)
+    cli.main(["present", "2", str(tmp_path), f"--Voila.connection_dir_root={tmp_path}"])
+    server = Slides.instance()
+    Slides.clear_instance()
+    token, page = server.identity_provider.token, Path(server.connection_dir, "open.html")
+    assert Path(server.notebook_path) == tmp_path / "lectures" / "2_choosing_k.ipynb"
+    assert server.ip == "localhost" and len(token) >= 32
+    assert opened.get(timeout=30) == page.as_uri()
+    assert f"url=http://localhost:8866/?token={token}" in page.read_text()
+    assert os.name == "nt" or page.parent.stat().st_mode & 0o077 == 0

@@ -1,0 +1,165 @@
+"""The lectures' shape, and every figure that their slides and notes state."""
+
+import math
+import re
+
+import nbformat
+import numpy as np
+import pytest
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import KDTree
+
+from knnlib import KNNClassifier, KNNRegressor, datasets, loo_curve, nearest, widgets
+from knnlib.widgets.lesson_07 import wave
+from knnlib.widgets.lesson_08 import error_parts
+from knnlib.widgets.lesson_12 import connections
+from tests.refresh_notebooks import NOTEBOOKS
+from tests.test_notebooks import LESSONS, prose, values
+
+DECKS = sorted(NOTEBOOKS.glob("lectures/*.ipynb"))
+
+
+def kind(cell):
+    return cell.metadata.get("slideshow", {}).get("slide_type")
+
+
+def slides(path):
+    found = []
+    for cell in nbformat.read(path, as_version=4).cells:
+        if kind(cell) == "slide":
+            found.append([])
+        found[-1].append(cell)
+    return found
+
+
+@pytest.mark.parametrize("path", DECKS, ids=lambda path: path.stem)
+def test_fifty_minutes_of_few_words_with_regular_questions(path):
+    minute, asked = 0, [0]
+    for slide in slides(path):
+        [notes] = [cell.source for cell in slide if kind(cell) == "notes"]
+        shown = " ".join(c.source for c in slide if c.cell_type == "markdown" and kind(c) != "notes")
+        assert len(re.findall(r"[A-Za-z]{2,}", shown)) <= 50, shown
+        if "question" in slide[0].metadata.get("tags", []):
+            assert kind(slide[1]) == "fragment" and "Usual mistake" in notes
+            asked.append(minute)
+        minute += int(re.match(r"\*\*(\d+) min\.\*\*", notes)[1])
+    assert minute == 50
+    assert max(np.diff([*asked, minute])) < 15
+
+
+def read(live, pattern):
+    return re.search(pattern, live.caption)[1]
+
+
+def the_vote():
+    bills, species = datasets.penguins(["bill length (mm)", "bill depth (mm)"])
+    yield f"{len(bills)} penguins"
+    answers = [KNNClassifier(k).fit(bills, species).predict([[42.5, 17]])[0] for k in range(1, 26)]
+    yield f"from {answers[0]} to {answers[-1]} at k = {answers.index(answers[-1]) + 1}"
+
+    yield "**P** at (4, 0)\n- **Q** at (−3.5, 1)\n- **R** at (3, −3)"
+    metrics = ["manhattan", "euclidean", "chebyshev"]
+    found = [nearest([[4, 0], [-3.5, 1], [3, -3]], [[0, 0]], k=1, metric=metric) for metric in metrics]
+    for metric, (_, rows) in zip(metrics, found, strict=True):
+        yield f"{metric.title()} says **{'PQR'[rows[0, 0]]}**"
+    yield "distances are {:.3g}, {:.3g} and {:.3g}.".format(*(distances[0, 0] for distances, _ in found))
+
+    X, y = datasets.six_points()
+    six = KNNClassifier(6).fit(X, y).explain([4, 4])
+    yield "The order is " + ", ".join(six.names)
+    for k in (6, 5):
+        yield (
+            f"| Class | {' | '.join(six.labels[:k])} |\n"
+            f"| Distance | {' | '.join(f'{distance:.3f}' for distance in six.distances[:k])} |"
+        )
+    red, blue = ((1 / six.distances[:5])[six.labels[:5] == label].sum() for label in ("Red", "Blue"))
+    yield f"**Red**, by {red:.3f} to {blue:.3f}"
+    yield f"would say {KNNClassifier(4, ties='lowest').fit(X, y).predict([[4, 4]])[0]} at k = 4"
+
+
+def mean_accuracy(X, y, standardize):
+    model = KNNClassifier(k=5, standardize=standardize)
+    splits = [train_test_split(X, y, test_size=0.3, stratify=y, random_state=seed) for seed in range(10)]
+    return np.mean([model.fit(train, known).score(test, truth) for train, test, known, truth in splits])
+
+
+def choosing_k():
+    yield "| Query | 39 | 3700 |\n| **A** | 39.5 | 3800 |\n| **B** | 52 | 3700 |"
+    yield f"{52 - 39} against {math.hypot(0.5, 100):.0f}. In kilograms, **A**: {math.hypot(0.5, 0.1):.2f}"
+    yield "from {} to {}".format(*(read(widgets.stretch(factor), r"(\d+%)") for factor in (1000, 1)))
+    for source in (datasets.penguins, datasets.wine, datasets.digits):
+        scores = [mean_accuracy(*source(), standardize) for standardize in (False, True)]
+        yield " | ".join(f"**{score:.1%}**" if score == max(scores) else f"{score:.1%}" for score in scores)
+
+    X, y = datasets.spirals(seed=1)
+    shuffled = np.random.default_rng(0).permutation(y)
+    training = KNNClassifier(1).fit(X, shuffled).score(X, shuffled)
+    yield f"About 0%\n- **(b)** About 50%\n- **(c)** {training:.0%}"
+    yield "final score is " + read(widgets.held_out(row=19), r"(\d+ of 20)")
+    curve, guess = loo_curve(KNNClassifier(), X, y), round(math.sqrt(len(X)))
+    assert f"peak {curve.best_score:.3f} at k = {curve.best_k}" in widgets.choose_k().caption
+    yield f"(ragged, {curve.scores[0]:.0%}), at the peak, k = {curve.best_k} ({curve.best_score:.0%})"
+    yield f"melts, {curve.scores[24]:.0%}"
+    yield f"k = {guess}, which scores {curve.scores[guess - 1]:.0%}"
+    yield f"peaks at k = {loo_curve(KNNClassifier(), *datasets.blobs(seed=249)).best_k}"
+    yield "the best k ran " + read(widgets.lucky_peak(), r"all 30 .*(from \d+ to \d+)")
+
+    for k in (1, 121):
+        yield read(widgets.three_maps(k), r"(disagree on \d+%)")
+    yield f"lowest at k = {error_parts(1).curves[0].argmin() + 1}"
+    yield "Training error 0%, test error 30%"  # made up, as its notes say
+
+
+def limits_and_uses():
+    X, y = wave()
+    yield f"lowest at k = {loo_curve(KNNRegressor(), X, y).best_k}"
+    near, far = KNNRegressor(6).fit(X, y).predict([[12], [1000]])
+    assert near == far and X.max() < 10
+    yield from ["at x = 1000", f"flat, at {far:.3f}"]
+
+    ratios = [float(read(widgets.bunching(d), r"(0\.\d+)")) for d in (30, 1000)]
+    assert round(ratios[0], 1) == 0.5
+    yield f"the ratio is {ratios[1]:.2f}"
+    clean, junk = (read(widgets.junk_columns(junk), r"([\d.]+%)") for junk in (0, 100))
+    yield from [f"get {clean} of penguins right\n\nWe add 100 columns", f"**(c)** {junk}"]
+
+    yield f"with 100 features | {np.empty(100).nbytes} megabytes"
+    rng, shares = np.random.default_rng(0), []
+    for features in (2, 24):
+        tree = KDTree(rng.random((10_000, features)), leaf_size=8)
+        tree.query(rng.random((20, features)), k=5)
+        shares.append(tree.get_n_calls() / 20 / 10_000)
+    assert shares[0] < 0.01 and shares[1] > 0.95
+    yield from ["under 1%", "10,000 random points"]
+
+    pixels, digit = datasets.digits()
+    train, test, known, truth = train_test_split(pixels.to_numpy(), digit, test_size=0.25, random_state=0)
+    model = KNNClassifier(3).fit(train, known)
+    shifted = np.pad(test.reshape(-1, 8, 8), [(0, 0), (0, 0), (1, 0)])[:, :, :8].reshape(-1, 64)
+    yield from [f"{train.shape[1]} features", f"{model.score(test, truth):.1%}"]
+    yield f"About 60%\n- **(c)** About 10%, like guessing\n\n**(b)** {model.score(shifted, truth):.1%}"
+
+    attack = connections("Tuesday")[1] != "normal"
+    yield f"{attack.sum()} of {len(attack):,} connections"
+    yield from [f"is {1 - attack.mean():.0%} accurate", f"scores {1 - attack.mean():.0%}"]
+    yield "ratio of " + read(widgets.local_scale(), r"Ratio: (\d+\.\d)")
+    assert abs(float(read(widgets.local_scale(query=(18, 58)), r"Ratio: (\d+\.\d)")) - 1) < 0.5
+    yield "near (18, 58)"
+
+
+@pytest.mark.parametrize("claims", [the_vote, choosing_k, limits_and_uses])
+def test_each_figure_is_the_one_that_the_code_gives(claims):
+    [path] = [path for path in DECKS if path.stem[2:] == claims.__name__]
+    text = prose(path)
+    for claim in claims():
+        assert claim in text
+        text = text.replace(claim, "")
+    assert not [
+        written for written, forms in values(text) if "." in written or "%" in written or max(forms) > 30
+    ]
+
+
+def test_the_instructors_page_gives_each_lessons_own_minutes():
+    page = (NOTEBOOKS.parent / "docs" / "instructors.md").read_text("utf-8")
+    listed = dict(re.findall(r"notebooks/(\w+)\.ipynb\)[ ★]*\| (\d+) \|", page))
+    assert listed == {path.stem: re.search(r"bout (\d+) minutes", prose(path))[1] for path in LESSONS}
