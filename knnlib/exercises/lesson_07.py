@@ -3,13 +3,24 @@
 import numpy as np
 from sklearn.metrics import root_mean_squared_error
 
-from knnlib import KNNRegressor
+from knnlib import KNNRegressor, loo_curve
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
 
 def _on_a_line(targets: list[float], distances: list[float], k: int, weights: str = "distance") -> float:
     """knnlib's prediction, with the points set out on a line at their distances from a query at 0."""
     return KNNRegressor(k, weights=weights).fit(np.c_[distances], targets).predict([[0]])[0]
+
+
+def _against_one(k: int) -> str:
+    """What the widget shows at a wrong k."""
+    from knnlib.widgets.lesson_07 import wave
+
+    if k not in range(1, 40):
+        return "Leave-one-out has an RMSE only for the whole numbers from 1 to 39."
+    first, this = loo_curve(KNNRegressor(), *wave(), ks=range(1, 40)).scores[[0, int(k) - 1]]
+    advice = "A larger k is still below that." if this <= first else "Go back until you are below that."
+    return f"At k = {k:g} the RMSE is {this:.3f}, and at k = 1 it is {first:.3f}. {advice}"
 
 
 def _last_to_beat_one() -> int:
@@ -38,6 +49,7 @@ EXERCISES = [
             "the root came before the division. Divide by 4 first.": Edit(" / 4)", ") / 4"),
             "you averaged the sizes of the errors. Square them, average, and take the root.": (1 + 1 + 3 + 5)
             / 4,
+            "you added the sizes of the errors. Square them, average, and take the root.": 1 + 1 + 3 + 5,
             "errors of opposite sign have cancelled. Square each one before you add.": OneOf(-0.5, 0.5),
             "you divided by 3. The mean of four squares divides by 4.": Edit("/ 4", "/ 3"),
         },
@@ -112,6 +124,7 @@ EXERCISES = [
             answer = max(k for k, rmse in zip(curve.ks, curve.scores) if rmse < curve.scores[0])
         """,
         alternative=_last_to_beat_one,
+        otherwise=_against_one,
         mistakes={
             "this is the best k. Keep sliding, until the RMSE is about to pass that of k = 1.": Edit(
                 "rmse < curve.scores[0]", "k == curve.best_k"

@@ -77,6 +77,17 @@ def _rows(bias: str, variance: str, neither: str) -> dict[str, str]:
     return {"bias": bias, "variance": variance, "neither": neither}
 
 
+def _parts_at(k: int) -> str:
+    """What the widget shows at a wrong k."""
+    from knnlib.widgets.lesson_08 import error_parts
+
+    if k not in range(1, 31):
+        return "The slider has the whole numbers from 1 to 30."
+    _, bias2, variance, _ = (curve[int(k) - 1] for curve in error_parts(1.5).curves)
+    advice = "The bias is ahead at a smaller k too." if bias2 > variance else "Keep going."
+    return f"At k = {k:g} the squared bias is {bias2:.2f} and the variance is {variance:.2f}. {advice}"
+
+
 def _crossing_on_the_widget() -> int:
     from knnlib.widgets.lesson_08 import bias_and_variance
 
@@ -103,6 +114,7 @@ EXERCISES = [
                 Edit("(average - truth) ** 2", "average - truth"),
                 Edit("(average - truth) ** 2", "truth - average"),
             ),
+            "a square is never negative. In Python, write `(-3) ** 2`, with the brackets.": [-9, 2],
             "the variance is measured from the truth. Measure it from the average prediction.": Edit(
                 "p - average", "p - truth"
             ),
@@ -168,6 +180,9 @@ EXERCISES = [
             "a place counts only if all its labels differ. One odd label is enough.": Edit(
                 "> 1", "== len(maps)"
             ),
+            "a place is counted once for each map that differs. Count it only once.": Edit(
+                "disputed += 1", "disputed += len(labels) - labels.count(labels[0])"
+            ),
             "three different labels are a disagreement too.": Edit("> 1", "== 2"),
             "this is a percentage. Return a share from 0 to 1.": Edit("return ", "return 100 * "),
         },
@@ -187,6 +202,7 @@ EXERCISES = [
             answer = min(k for k in range(1, 31) if bias2[k - 1] > variance[k - 1])
         """,
         alternative=_crossing_on_the_widget,
+        otherwise=_parts_at,
         mistakes={
             "the noise is still 1. Set it to 1.5.": Edit("1.5", "1"),
             "here the variance is still the larger. Go one further.": Edit("min(k", "min(k - 1"),
@@ -213,6 +229,7 @@ EXERCISES = [
             answer = {"bias": "B", "variance": "C", "neither": "A"}
         """,
         alternative=lambda: {_measured(*setting): name for name, setting in _ROWS.items()},
+        also=[_rows("Row B", "Row C", "Row A")],
         mistakes={
             "bias and variance have changed places. Variance is detail that changes with the sample; "
             "bias is a fault that stays.": _rows("C", "B", "A"),

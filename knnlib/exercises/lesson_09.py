@@ -19,6 +19,22 @@ def _limits_on_the_widget() -> list[int]:
     return list(limits.values())
 
 
+def _first_wrong_limit(limits: list[int]) -> str:
+    """What the widget shows at the first wrong setting."""
+    from knnlib.widgets.lesson_09 import JUNK, junk_scores
+
+    for k, junk in zip((1, 25), limits, strict=True):
+        if junk not in JUNK:
+            return f"The slider has no setting of {junk:g} junk columns."
+        here, *later = junk_scores()[JUNK.index(junk) :, k - 1]
+        shown = f"At k = {k} with {junk:g} junk columns, the accuracy is {here:.1%}."
+        if here <= 0.7:
+            return f"{shown} Use less junk."
+        if later[0] > 0.7:
+            return f"{shown} The next setting is above 70% too."
+    return ""
+
+
 EXERCISES = [
     Value(
         "cells_by_hand",
@@ -32,6 +48,10 @@ EXERCISES = [
                 "**", "*"
             ),
             "this is 6 to the power 5. It is 5 parts, multiplied together 6 times.": Edit("5**6", "6**5"),
+            "one factor of 5 is missing. Six features need six of them.": Edit("5**6", "5**5"),
+            "you multiplied the board of 25 by the features. Each further feature multiplies it by 5.": OneOf(
+                25 * 6 * 10, 25 * 3 * 10
+            ),
             "this is the number of cells. Each needs 10 points.": Edit("* 10", ""),
             "the 10 points are per cell, so the 10 is not raised to the power.": (5 * 10) ** 6,
             "in Python a power is written `**`; `^` means something else.": OneOf(
@@ -99,6 +119,7 @@ EXERCISES = [
             answer = [max(junk for junk, row in zip(JUNK, scores) if row[k - 1] > 0.7) for k in (1, 25)]
         """,
         alternative=_limits_on_the_widget,
+        otherwise=_first_wrong_limit,
         mistakes={
             "these are the first settings below 70%. Give the last ones above it.": Edit(
                 "zip(JUNK", "zip(JUNK[1:]"

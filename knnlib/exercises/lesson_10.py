@@ -1,5 +1,7 @@
 """Exercises for lesson 10: counting the work, and skipping some of it."""
 
+import math
+
 import numpy as np
 
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
@@ -43,6 +45,11 @@ EXERCISES = [
         """,
         alternative=lambda: [2.5, 5],
         accept=lambda place: _boxes_opened(place) >= 4,
+        otherwise=lambda place: (
+            f"At ({place[0]:g}, {place[1]:g}) the search opens {opened} of the boxes. You need four or more."
+            if (opened := _boxes_opened(place))
+            else "That place is outside the picture."
+        ),
         mistakes={
             "that is where the star started, and there the circle fits inside one box.": (8, 4),
             "across and up are swapped. Give the first number of the caption first.": OneOf(
@@ -86,6 +93,9 @@ EXERCISES = [
             ),
             "this is the distance to the centre of the box. Its edge is nearer.": Edit(
                 "max(lo - q, q - hi, 0)", "q - (lo + hi) / 2"
+            ),
+            "this is the distance to the corner `low` or `high`. The nearest place may be on a side.": (
+                lambda query, low, high: min(math.dist(query, low), math.dist(query, high))
             ),
             "only one side is handled. The query can be below low or above high.": OneOf(
                 Edit("lo - q, ", ""), Edit("q - hi, ", "")

@@ -20,6 +20,17 @@ def _first_misread(shift: int) -> int:
     return row
 
 
+def _shifted_reading(row: int) -> str:
+    """What the widget shows for a wrong answer."""
+    from knnlib.widgets.lesson_11 import digit_neighbours
+
+    if row not in range(25):
+        return "The test images are numbered from 0 to 24."
+    truth, verdict, *_ = digit_neighbours(row=int(row), shift=1).caption.split(". ")
+    advice = "Look for a misread one." if truth[-1] == verdict[-1] else "But an earlier image is misread too."
+    return f"{truth}, and with the shift it is read as {verdict[-1]}. {advice}"
+
+
 EXERCISES = [
     Value(
         "stroke_by_hand",
@@ -55,12 +66,12 @@ EXERCISES = [
             answer = 9
         """,
         alternative=lambda: _first_misread(1),
+        otherwise=_shifted_reading,
         mistakes={
             "that is for a shift of -1, to the left. Set the shift to 1.": 4,
             "that is the image's label, or what it is read as. Give the number on the first slider.": OneOf(
                 5, 1
             ),
-            "that image is misread, but an earlier one is too.": 13,
         },
         hints=["Set k to 3 and the shift to 1. For each image, compare the label with what it is read as."],
         why="Slide the shift back to 0, and the same 5 is read correctly.",

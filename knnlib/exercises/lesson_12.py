@@ -1,5 +1,7 @@
 """Exercises for lesson 12: rare attacks, and an alarm for them."""
 
+import math
+
 import numpy as np
 
 from knnlib import nearest
@@ -26,6 +28,10 @@ EXERCISES = [
             "the two are swapped. Recall divides by the attacks, and precision by the alarms.": [0.25, 0.75],
             "these are percentages. Give shares from 0 to 1.": [75, 25],
             "you divided by the false alarms. Precision divides by all the alarms.": [0.75, 15 / 45],
+            "the second number is wrong. Precision is the share of the 60 alarms that are real.": [
+                0.75,
+                0.75,
+            ],
             "you divided by all the connections. Neither measure counts the quiet, normal ones.": OneOf(
                 [0.015, 0.06], [0.015, 0.015], [0.75, 0.015], [0.015, 0.25], [0.75, 0.06]
             ),
@@ -46,6 +52,11 @@ EXERCISES = [
             answer = 30 + 1
         """,
         alternative=_smallest_k_that_catches_all,
+        otherwise=lambda k: (
+            f"At k = {k:g}, all the flood's neighbours are from Monday's flood, so it raises no alarm."
+            if k in range(1, 31)
+            else "The slider has the whole numbers from 1 to 40."
+        ),
         mistakes={
             "k is off by one. At k = 30 the last neighbour is still one of Monday's flood.": 30,
             "Monday's attacks are left out. Tick the box that keeps them.": OneOf(1, 5),
@@ -78,6 +89,9 @@ EXERCISES = [
         mistakes={
             "k is off by one. Python counts from 0, so the k-th item is at `k - 1`.": Edit("[k - 1]", "[k]"),
             "the distances are never sorted.": Edit("sorted(", "list("),
+            "the points are sorted by their own features. Sort their distances from the query.": (
+                lambda normal, query, k: math.dist(sorted(map(list, normal))[k - 1], query)
+            ),
             "you counted from the farthest point instead of the nearest.": Edit("[k - 1]", "[-k]"),
             "this is the distance to the very nearest point, whatever k is.": Edit("[k - 1]", "[0]"),
             "this is the distance to the farthest point of all. Stop at the k-th.": Edit("[k - 1]", "[-1]"),

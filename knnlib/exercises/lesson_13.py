@@ -28,6 +28,7 @@ EXERCISES = [
             "you divided by the patients predicted ill. Recall divides by those who truly are.": 6 / 8,
             "that is the accuracy over both classes. Use only the row of the truly ill.": 84 / 100,
             "that is the share of the ill who were missed, not found.": 14 / 20,
+            "you divided the found by the missed. Divide by both together.": 6 / 14,
             "you divided by all the patients. Divide by the truly ill alone.": 6 / 100,
         },
         hints=["How many patients are truly ill?", "What share of those did the model call ill?"],
@@ -49,6 +50,7 @@ EXERCISES = [
             ),
             "that is the recall of `Yes`. Read the row of `No`.": lambda: _clutches().recall["Yes"],
         },
+        otherwise=lambda _: "Open the page Result, and read the figure at the right of the row `No`.",
         tolerance=0.01,
         hints=[
             "On the Data page, choose the target and run the study.",
@@ -81,12 +83,22 @@ EXERCISES = [
                 "in test_labels) / len(test_labels)", "in train_labels) / len(train_labels)"
             ),
             "you returned a count. Divide it by the number of test labels.": Edit(" / len(test_labels)", ""),
+            "you divided by the number of training labels. Divide by the number of test labels.": Edit(
+                "/ len(test_labels)", "/ len(train_labels)"
+            ),
+            "`max` gives the label that sorts last, not the commonest.": Edit(
+                "guess, _ = Counter(train_labels).most_common(1)[0]", "guess = max(train_labels)"
+            ),
+            "no label ever equals your guess. `most_common(1)[0]` is a pair: the label and its count.": Edit(
+                "guess, _ =", "guess ="
+            ),
             "you counted the wrong guesses.": Edit("label == guess", "label != guess"),
         },
         hints=[
             "`Counter(labels).most_common(1)` finds the guess.",
             "What share of the test labels equal it?",
         ],
+        why="A model has learnt something from the features only if it beats this score.",
     ),
     Function(
         "leaked_rows",
@@ -99,6 +111,7 @@ EXERCISES = [
         cases=lambda: [
             ([[1, 2], [3, 4]], [[3, 4], [3, 4], [1, 9]]),
             ([[5, 5], [5, 5], [5, 5], [0, 1]], [[5, 5], [1, 0]]),
+            ([[0, 7], [2, 2], [4, 1]], [[4, 1], [0, 7], [3, 3]]),
             ([[1, 2, 3], [4, 5, 6]], [[1, 2, 4], [6, 5, 4], [7, 8, 9]]),
         ],
         alternative=lambda train, test: (np.array(test)[:, None] == train).all(axis=2).any(axis=1).sum(),
@@ -110,12 +123,22 @@ EXERCISES = [
                 "tuple(row) in seen for row in test",
                 "tuple(row) == tuple(other) for row in test for other in train",
             ),
+            "you counted the training rows that have a copy. Count the test rows.": Edit(
+                "leaked_rows(train, test)", "leaked_rows(test, train)"
+            ),
+            "each test row is compared with one training row only. Its copy may be anywhere.": Edit(
+                "tuple(row) in seen for row in test", "tuple(a) == tuple(b) for a, b in zip(train, test)"
+            ),
+            "these are the rows themselves. Return how many there are.": Edit(
+                "sum(tuple(row) in seen for row in test)", "[row for row in test if tuple(row) in seen]"
+            ),
             "you counted the rows that have no copy.": Edit(" in seen", " not in seen"),
             "one equal feature is not enough. On an array, `row in train` checks no more than that.": Edit(
                 "tuple(row) in seen", "any(a == b for other in seen for a, b in zip(row, other))"
             ),
         },
-        hints=["`tuple(row)` makes a row that can be compared whole, or kept in a set."],
+        hints=["Go through the test rows. For lists, `row in train` says whether `train` holds a copy."],
+        why="Each of these rows has a neighbour at distance 0, so it tests memory and not skill.",
     ),
     Question(
         "best_of_many_studies",

@@ -16,6 +16,16 @@ def _flaw(name: str, right: str, hint: str, why: str, **others: str) -> Value:
     )
 
 
+def _against_the_tree(k: int) -> str:
+    """What the widget shows at a wrong k."""
+    from knnlib.widgets.lesson_14 import rivals
+
+    if k not in range(1, 26):
+        return "The slider has the whole numbers from 1 to 25."
+    shown = rivals(int(k), "decision tree").caption.partition(": ")[2]
+    return f"At k = {k:g} the widget shows {shown} Find the first k at which kNN's figure is the lower."
+
+
 def _first_k_behind_the_tree() -> int:
     from knnlib.widgets.lesson_14 import rivals
 
@@ -99,6 +109,8 @@ EXERCISES = [
                 "Red": 1 + 1 / 7,
                 "Blue": 1 / 2 + 1 / 4 + 1 / 5,
             },
+            "these are the shares. Give the totals, before dividing.": {"Red": 4 / 7, "Blue": 3 / 7},
+            "only two neighbours voted. The third is Blue too.": {"Red": 1, "Blue": 1 / 2},
             "you added the distances. Each weight is 1/d.": {"Red": 1, "Blue": 2 + 4},
         },
         hints=["Measure, sort, keep three, and then add up 1/d for each class."],
@@ -118,6 +130,7 @@ EXERCISES = [
                     break
         """,
         alternative=_first_k_behind_the_tree,
+        otherwise=_against_the_tree,
         mistakes={"that is the end of the slider. kNN falls behind before it.": 25},
         hints=[
             "Choose the spirals and the decision tree. Step k up from 1, and compare the two percentages."

@@ -18,10 +18,11 @@ from knnlib.widgets.pointer import Handle
 STYLES = {
     "normal": Style(plots.BLUE, "o"),
     "flood": Style(plots.RED, "s"),
-    "leak": Style(plots.GOLD, "^"),
+    "theft": Style(plots.GOLD, "^"),
     "impostor": Style(plots.GREEN, "D"),
 }
-_ATTACKS = {"Monday": (30, 0, 0), "Tuesday": (35, 15, 0), "Wednesday": (0, 0, 20)}  # floods, leaks, impostors
+# Floods, thefts and impostors.
+_ATTACKS = {"Monday": (30, 0, 0), "Tuesday": (35, 15, 0), "Wednesday": (0, 0, 20)}
 _MOST = 40  # neighbours
 
 
@@ -30,16 +31,16 @@ def connections(day: str, seed: int = 0) -> Data:
     if day not in _ATTACKS:
         raise ValueError(f"There is no traffic for {day!r}; choose from {list(_ATTACKS)}.")
     rng = np.random.default_rng([seed, list(_ATTACKS).index(day)])
-    floods, leaks, impostors = _ATTACKS[day]
-    normal, angles = 1000 - floods - leaks - impostors, rng.uniform(0, 2 * np.pi, impostors)
+    floods, thefts, impostors = _ATTACKS[day]
+    normal, angles = 1000 - floods - thefts - impostors, rng.uniform(0, 2 * np.pi, impostors)
     points = [
         rng.normal((15, 15), 0.8, (400, 2)),
         rng.normal((35, 62), (9, 11), (normal - 400, 2)).clip(1, 99),
         rng.normal((62, 10), 0.1, (floods, 2)),
-        rng.uniform((75, 45), (97, 95), (leaks, 2)),
+        rng.uniform((75, 45), (97, 95), (thefts, 2)),
         15 + rng.uniform(5, 6.5, (impostors, 1)) * np.c_[np.cos(angles), np.sin(angles)],
     ]
-    kinds = np.repeat(list(STYLES), [normal, floods, leaks, impostors])
+    kinds = np.repeat(list(STYLES), [normal, floods, thefts, impostors])
     return pd.DataFrame(np.vstack(points), columns=["sent (kB)", "received (kB)"]), kinds
 
 

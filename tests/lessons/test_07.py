@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from knnlib import KNNRegressor, datasets, loo_curve, widgets
+from knnlib.exercises import grade
 from knnlib.widgets.lesson_07 import true_curve, wave
 
 X, y = wave()
@@ -58,3 +59,9 @@ def test_gentoos_are_the_heaviest_and_have_the_shallowest_bills():
     means = penguins.groupby(species).mean()
     assert len(penguins) == 333
     assert means["body mass (g)"].idxmax() == means["bill depth (mm)"].idxmin() == "Gentoo"
+
+
+def test_a_wrong_k_is_told_its_rmse():
+    assert "1.506, and at k = 1 it is 1.555. A larger k" in grade("too_smooth", 21).message
+    assert "Go back" in grade("too_smooth", 30).message
+    assert "1 to 39" in grade("too_smooth", 40).message

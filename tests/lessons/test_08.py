@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import norm
 
 from knnlib import KNNClassifier, KNNRegressor, widgets
-from knnlib.exercises import solution
+from knnlib.exercises import grade, solution
 from knnlib.exercises.lesson_08 import mystery_maps, mystery_rows
 from knnlib.widgets.lesson_07 import wave
 from knnlib.widgets.lesson_08 import error_parts, errors_by_size, true_border, true_error, wavy_classes
@@ -94,3 +94,8 @@ def test_the_mystery_maps_show_what_the_feedback_says():
     rows, centres = mystery_rows(), [[2.3, 5], [7.7, 5]]
     assert all(list(model.predict(centres)) == ["Blue", "Red"] for model in rows["A"])
     assert all(list(model.predict(centres)) == ["Red", "Blue"] for model in rows["B"])
+
+
+def test_a_wrong_k_is_told_its_bias_and_variance():
+    assert "0.39 and the variance is 0.31. The bias is ahead" in grade("bias_overtakes", 12).message
+    assert "Keep going" in grade("bias_overtakes", 3).message

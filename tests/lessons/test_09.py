@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from knnlib import KNNClassifier, datasets, loo_curve, nearest, widgets
+from knnlib.exercises import grade
 from knnlib.widgets.lesson_09 import JUNK, junk_scores, relative_distances
 
 
@@ -53,3 +54,9 @@ def test_choosing_columns_on_all_rows_finds_skill_in_pure_junk():
     X, y = np.random.default_rng(0).normal(size=(60, 5000)), np.arange(60) % 2
     keep = np.abs(X[y == 0].mean(axis=0) - X[y == 1].mean(axis=0)).argsort()[-10:]
     assert loo_curve(KNNClassifier(), X[:, keep], y, [5]).scores[0] > 0.8
+
+
+def test_a_wrong_amount_of_junk_is_told_its_accuracy():
+    assert "k = 25 with 100 junk columns, the accuracy is 67.9%" in grade("junk_tolerance", [10, 100]).message
+    assert "next setting is above" in grade("junk_tolerance", [5, 50]).message
+    assert "no setting of 15" in grade("junk_tolerance", [15, 50]).message

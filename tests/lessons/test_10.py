@@ -3,7 +3,7 @@ import pytest
 from sklearn.neighbors import KDTree, NearestNeighbors
 
 from knnlib import nearest, widgets
-from knnlib.exercises import solution
+from knnlib.exercises import grade, solution
 from knnlib.widgets.lesson_10 import search, tree
 from tests.driving import drag
 
@@ -56,3 +56,8 @@ def test_scikit_learn_gives_up_on_trees_above_15_features():
 
 def test_a_million_rows_of_100_features_fill_800_megabytes():
     assert np.broadcast_to(0.0, (1_000_000, 100)).nbytes == 800 * 10**6
+
+
+def test_a_wrong_place_is_told_its_boxes():
+    assert "opens 3 of the boxes" in grade("four_boxes", (11, 5.5)).message
+    assert "outside" in grade("four_boxes", (30, 4)).message

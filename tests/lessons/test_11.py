@@ -6,6 +6,7 @@ from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
 
 from knnlib import KNNClassifier, datasets, widgets
+from knnlib.exercises import grade
 from knnlib.widgets.lesson_11 import prepared
 from tests.driving import click, drag
 
@@ -102,3 +103,8 @@ def test_the_facts_about_the_data():
     assert IMAGES.shape == (1797, 64)
     assert "32x32 bitmaps" in description and "different 13 to the test set" in description
     assert "copy of the test set" in description
+
+
+def test_a_wrong_image_is_told_how_it_is_read():
+    assert "labelled 6, and with the shift it is read as 6. Look" in grade("first_misread", 3).message
+    assert "earlier image" in grade("first_misread", 13).message

@@ -6,6 +6,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import LocalOutlierFactor
 
 from knnlib import KNNClassifier, nearest, widgets
+from knnlib.exercises import grade
 from knnlib.widgets.lesson_12 import connections
 from tests.driving import drag
 
@@ -76,3 +77,8 @@ def test_the_story_holds_on_other_draws(seed):
 def test_an_unknown_day_is_named():
     with pytest.raises(ValueError, match=r"Friday.*Monday"):
         connections("Friday")
+
+
+def test_too_small_a_k_is_told_why_the_flood_hides():
+    assert "from Monday's flood" in grade("unmask_the_flood", 20).message
+    assert [np.sum(connections("Tuesday")[1] == kind) for kind in ("flood", "theft")] == [35, 15]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from knnlib import read_table, run_study
+from knnlib.exercises import grade
 from knnlib.tables import PENGUINS
 
 
@@ -32,3 +33,7 @@ def test_a_full_clutch_is_predicted_for_every_test_row():
     study = run_study(read_table(PENGUINS, "Clutch Completion"))
     assert set(study.predicted) == {"Yes"}
     assert study.score == study.baseline
+
+
+def test_a_wrong_recall_is_told_where_to_look():
+    assert "row `No`" in grade("rare_class_recall", 0.5).message
