@@ -43,9 +43,12 @@ def open_course(arguments: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     folder, options = prepare(arguments, [*flags, *LabApp.flags])
-    LabApp.launch_instance(
-        [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *options]
-    )
+    ours = [
+        f"--ServerApp.root_dir={folder}",
+        "--ServerApp.kernel_websocket_connection_class=knnlib.connection.PromptConnection",
+        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+    ]
+    LabApp.launch_instance([*ours, *options])
 
 
 def present_lecture(arguments: list[str]) -> None:

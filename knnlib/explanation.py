@@ -53,9 +53,9 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         head, *body = self._table()
-        rows = "".join(f"<tr>{_tagged('td', row)}</tr>" for row in body)
-        table = f"<table><thead><tr>{_tagged('th', head)}</tr></thead><tbody>{rows}</tbody></table>"
-        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{_tagged("p", [self.summary])}</div>'
+        rows = "".join(f"<tr>{tagged('td', row)}</tr>" for row in body)
+        table = f"<table><thead><tr>{tagged('th', head)}</tr></thead><tbody>{rows}</tbody></table>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{tagged("p", [self.summary])}</div>'
 
 
 def explain_vote(model: "KNNClassifier", distances: Floats, rows: Ints) -> Explanation:
@@ -158,7 +158,7 @@ def _short(number: float) -> str:
     return f"{round(number, 3):.12g}" if abs(number) >= 0.1 else f"{number:.3g}"
 
 
-def _tagged(tag: str, texts: list[str]) -> str:
+def tagged(tag: str, texts: list[str]) -> str:
     """Each text as an HTML element. Dollars and backslashes sit in spans, where MathJax cannot pair them."""
     apart = {ord(mark): f"<span>{mark}</span>" for mark in "$\\"}
     return "".join(f"<{tag}>{escape(text).translate(apart)}</{tag}>" for text in texts)

@@ -7,7 +7,7 @@ sooner the search ends. docs/rules.md derives the margins.
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from operator import methodcaller
 from queue import Empty, SimpleQueue
@@ -39,6 +39,11 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS)
 
 
+def one_blas_thread() -> AbstractContextManager:
+    """Keep matrix products on the calling thread. BLAS's own threads spin on, and hold up other work."""
+    return _libraries().limit(limits=1, user_api="blas")
+
+
 def blocks(n: int, width: int, budget: int | None = None) -> list[slice]:
     """Split n rows of `width` numbers into even slices of about `budget` numbers or fewer."""
     count = -(-n * width // (budget or BLOCK))
@@ -59,8 +64,8 @@ def in_parallel(work: Callable[[slice], None], parts: list[slice]) -> None:
             while True:
                 task(waiting.get_nowait())
 
-    # BLAS's own threads would fight ours. Its setting is global, hence the lock.
-    with _one_at_a_time, _libraries().limit(limits=1, user_api="blas"):
+    # BLAS's setting is global, hence the lock.
+    with _one_at_a_time, one_blas_thread():
         others = [_pool(os.getpid()).submit(drain, work) for _ in range(THREADS - 1)]
         try:
             drain(work)
@@ -103,19 +108,19 @@ def smallest(table: NDArray, m: int) -> tuple[Floats, Ints]:
 
 def power_sums(queries: NDArray, columns: NDArray, p: float) -> NDArray:
     """For every query and row, the sum of |difference| ** p. For p=inf the largest; for p=0 a count."""
-    table = np.zeros((len(queries), columns.shape[1]), dtype=np.float32)
+    table = np.zeros((len(queries), columns.shape[1]), np.float32 if p else np.min_scalar_type(len(columns)))
     for part in blocks(*table.shape, BLOCK // 2):
         total = table[part]
         gaps = np.empty_like(total)
         for values, column in zip(queries[part].T[..., None], columns, strict=True):
             if p == 0:
-                total += values != column
+                total += (values != column).view(np.uint8)
                 continue
             np.abs(np.subtract(values, column, out=gaps), out=gaps)
             if 1 < p < np.inf:
                 gaps **= np.float32(p)
             (np.maximum if p == np.inf else np.add)(total, gaps, out=total)
-    return table
+    return table.astype(np.float32, copy=False)
 
 
 def first_copies(X: Floats, rows: Ints, copies: int) -> Ints:
@@ -132,13 +137,18 @@ def first_copies(X: Floats, rows: Ints, copies: int) -> Ints:
     return np.sort(rows[places - np.maximum.accumulate(np.where(repeats, 0, places)) < copies])
 
 
+def crowded(X: Floats, rows: Ints) -> bool:
+    """Whether enough of the rows are identical to matter, which a small sample shows."""
+    sample = some_of(rows, 2 * int(len(rows) ** 0.5))
+    return len(first_copies(X, sample, 1)) < len(sample) - 3
+
+
 def thinned(X: Floats, parts: list[slice], copies: int) -> Iterator[Ints]:
     """The rows of each part, without the crowds of identical rows that would make a search quadratic."""
     earlier = np.arange(0)
     for part in parts:
         rows = np.arange(part.start, part.stop)
-        sample = some_of(rows, 2 * int(len(rows) ** 0.5))
-        if len(first_copies(X, sample, 1)) < len(sample) - 3:  # A crowd large enough to matter shows here.
+        if len(X) > FEW and crowded(X, rows):
             earlier = first_copies(X, np.append(earlier[: len(rows) // 8], rows), copies)
             rows = earlier[earlier >= part.start]
         if rows.size:

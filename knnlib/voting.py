@@ -61,9 +61,9 @@ def running_votes(
         flat[cells] = raised = flat[cells] + worth
         # Only the class that has just gained can change the result.
         winners = np.where(raised > top, voters, winners)
-        close = np.flatnonzero(np.abs(raised - top) <= 2 * TIE * top)
+        (close,) = (np.abs(raised - top) <= 2 * TIE * top).nonzero()
         if close.size:
-            winners[close] = elect(totals[close], codes[close, :k], ties)
+            winners[close] = elect(totals.take(close, axis=0), codes[close, :k], ties)
         top = np.maximum(top, raised)
         yield winners, totals
 

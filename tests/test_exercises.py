@@ -125,6 +125,7 @@ def test_every_option_has_its_own_explanation(exercise):
         ("outvoted_neighbour", (4, 2), "At (4, 2), k = 1 says Blue and k = 3 says Blue"),
         ("weights_favour_blue", [3, 4], "the plain vote says Blue and the weighted vote Red"),
         ("leave_one_out_by_hand", ["Red", "Blue", "Blue", "Blue", "Blue", "Blue"], "point C"),
+        ("patch_vanishes", (60, 000), "without one"),
         ("corner_takes_over", 2.5, "Keep going"),
         ("minkowski", lambda a, b, p: (abs(np.subtract(a, b)) ** p).sum(axis=1), "leave `axis=` out"),
         ("minkowski", lambda a, b, p: (abs(a - b) ** p).sum() ** (1 / p), "needs NumPy arrays"),

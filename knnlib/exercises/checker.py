@@ -62,7 +62,7 @@ def grade(name: str | Exercise, answer: Any = ...) -> Feedback:
     )
     if fault:
         return Feedback(exercise.name, "not right yet", *fault, folds=folds)
-    if isinstance(exercise, Function) and attempt(answer, as_lists(exercise.cases()[0])).error:
+    if isinstance(exercise, Function) and _try(exercise, answer, as_lists)[1]:
         why += (
             "\nYours needs NumPy arrays. To take plain lists too, begin with lines such as `a = np.array(a)`."
         )
@@ -122,8 +122,8 @@ def _ask(function: Callable | None, *answer_and_arguments: Any) -> Any:
 def _value_advice(given: Any, right: Any, close: Callable[[float, float], bool]) -> str:
     """What can be said about a wrong value that fits no known mistake."""
     number = isinstance(right, int | float)
-    if isinstance(right, float) and isinstance(given, list) and [type(x) for x in given] == [int, int]:
-        return "Python reads a comma as two numbers. Write decimals with a point, as in `0.5`."
+    if number and isinstance(given, list) and {type(x) for x in given} == {int} and len(given) < 4:
+        return "Python reads a comma as two numbers. Write `60000` without one, and decimals as in `0.5`."
     if isinstance(right, list) and isinstance(given, set):
         return "Curly brackets forget the order. Use square brackets."
     if given is None or callable(given) or describe(given) != describe(right):
@@ -143,7 +143,7 @@ def _value_advice(given: Any, right: Any, close: Callable[[float, float], bool])
 
 
 def _rounded(given: float, right: float) -> bool:
-    return any(math.isclose(given, round(right, places)) for places in range(7))
+    return any(math.isclose(given, round(right, places)) for places in range(abs(right) < 10, 7))
 
 
 def _function_fault(exercise: Function, function: Any) -> Fault | None:
@@ -158,27 +158,32 @@ def _function_fault(exercise: Function, function: Any) -> Fault | None:
     except ValueError:
         pass  # Some built-in functions have no signature to look at.
 
-    right = [attempt(model, case) for case in cases]
-    allowed = [right, *([attempt(exercise.build(form), case) for case in cases] for form in exercise.also)]
     runs = []
     # Code for lists (`labels.count`) and code for arrays (`a - b`) are both right, so either may pass.
     for convert in (as_lists, as_arrays):
-        trials = [attempt(function, convert(case)) for case in cases]
-        failed = [
-            i
-            for i, trial in enumerate(trials)
-            if not any(trial.agrees(others[i]) for others in allowed)
-            and (trial.error or not _ask(exercise.accept, trial.result, *cases[i]))
-        ]
+        trials, failed = _try(exercise, function, convert)
         if not failed:
             return None
         runs.append((convert, trials, failed))
 
+    right = [attempt(model, case) for case in cases]
     convert, trials, failed = min(runs, key=lambda run: (_crashes(run[1]), len(run[2])))
     message, shown = _known_mistake(exercise, trials, failed) or _function_advice(trials, right, failed)
     if not message.startswith("Likely") and (names := outside_data(function)):
         message += f"\nIt reads `{names[0]}` from an earlier cell. Work from its own arguments only."
     return message, _evidence(model, convert(cases[shown]), trials[shown], right[shown])
+
+
+def _try(exercise: Function, function: Callable, convert: Callable) -> tuple[list[Trial], list[int]]:
+    """The function's trial on each case, given as lists or as arrays, and the numbers of those it failed."""
+    models, trials, failed = [exercise.build(form) for form in (None, *exercise.also)], [], []
+    for number, case in enumerate(exercise.cases()):
+        trials.append(trial := attempt(function, convert(case)))
+        if not any(trial.agrees(attempt(model, case)) for model in models) and (
+            trial.error or not _ask(exercise.accept, trial.result, *case)
+        ):
+            failed.append(number)
+    return trials, failed
 
 
 def _crashes(trials: Sequence[Trial]) -> tuple[int, int]:

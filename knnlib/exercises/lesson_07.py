@@ -75,6 +75,7 @@ EXERCISES = [
             ([3.0, 8.0, 5.0, 1.0, 7.0], [4.0, 0.5, 6.0, 2.5, 1.5], 3),
             ([-2.0, 6.5, 4.0, 11.0], [0.8, 3.0, 0.2, 7.0], 1),
             ([12.0, 30.0, 21.0, 17.0], [2.0, 9.0, 0.4, 3.5], 4),
+            ([5.0, 20.0, 8.0, 14.0], [2.0, 1.0, 2.0, 6.0], 3),
         ],
         alternative=_on_a_line,
         mistakes={
@@ -92,6 +93,10 @@ EXERCISES = [
                 "/ dist", "* dist"
             ),
             "weights of 1/d². Divide by the distance itself.": Edit("[row] for", "[row] ** 2 for"),
+            "`index` finds the first of two equal distances both times. Sort the row numbers instead.": Edit(
+                "sorted(range(len(targets)), key=lambda row: distances[row])",
+                "[list(distances).index(d) for d in sorted(distances)]",
+            ),
             "every row counts. Keep only the k nearest.": Edit("[:k]", ""),
             "these are the first k rows, which need not be the nearest. Sort by distance.": Edit(
                 "lambda row: distances[row]", "lambda row: row"

@@ -1,6 +1,6 @@
 """Exercises for lesson 14: five flawed analyses, and the whole course in review."""
 
-from knnlib import KNNClassifier
+from knnlib import KNNClassifier, datasets
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
 
@@ -16,23 +16,14 @@ def _flaw(name: str, right: str, hint: str, why: str, **others: str) -> Value:
     )
 
 
-def _against_the_tree(k: int) -> str:
-    """What the widget shows at a wrong k."""
-    from knnlib.widgets.lesson_14 import rivals
+def _best_on_the_board() -> str:
+    from knnlib.widgets.lesson_14 import rival_models
 
-    if k not in range(1, 26):
-        return "The slider has the whole numbers from 1 to 25."
-    shown = rivals(int(k), "decision tree").caption.partition(": ")[2]
-    return f"At k = {k:g} the widget shows {shown} Find the first k at which kNN's figure is the lower."
-
-
-def _first_k_behind_the_tree() -> int:
-    from knnlib.widgets.lesson_14 import rivals
-
-    live = rivals(k=1, rival="decision tree")
-    while int(live.caption.split("kNN ")[1][:2]) >= int(live.caption[-4:-2]):
-        live.main.value += 1
-    return live.main.value
+    train, test = datasets.checkerboard(seed=1), datasets.checkerboard(1000, seed=2)
+    scores = {name: model.fit(*train).score(*test) for name, model in rival_models().items()}
+    best_knn = max(KNNClassifier(k).fit(*train).score(*test) for k in range(1, 26))
+    [winner] = [name for name, score in scores.items() if score > best_knn + 0.01]
+    return winner
 
 
 EXERCISES = [
@@ -117,25 +108,21 @@ EXERCISES = [
         why="Red wins with one neighbour against two. The plain vote would have said Blue.",
     ),
     Value(
-        "behind_the_tree",
-        solution="""
-            from sklearn.tree import DecisionTreeClassifier
-
-            from knnlib import KNNClassifier, datasets
-
-            train, test = datasets.spirals(seed=1), datasets.spirals(1000, seed=2)
-            tree = DecisionTreeClassifier(random_state=0).fit(*train).score(*test)
-            for answer in range(1, 26):
-                if round(KNNClassifier(answer).fit(*train).score(*test), 2) < round(tree, 2):
-                    break
-        """,
-        alternative=_first_k_behind_the_tree,
-        otherwise=_against_the_tree,
-        mistakes={"that is the end of the slider. kNN falls behind before it.": 25},
-        hints=[
-            "Choose the spirals and the decision tree. Step k up from 1, and compare the two percentages."
-        ],
-        why="Which method wins can depend on a single setting, so compare methods only after tuning each.",
+        "best_on_the_board",
+        solution='answer = "decision tree"',
+        alternative=_best_on_the_board,
+        also=[Edit("decision tree", "tree")],
+        mistakes={
+            "you stopped at a large k. At a small one, kNN is level with the forest.": OneOf(
+                "random forest", "forest"
+            ),
+            "you stopped at a large k. At a small one, kNN is well ahead of the SVM.": "SVM",
+            "that one cannot draw a checkerboard at all. Look at its map.": OneOf(
+                "logistic regression", "naive Bayes"
+            ),
+        },
+        hints=["Choose the checkerboard, and find the k at which kNN does best. Then go through the rivals."],
+        why="The tree's questions cut along the axes, and so does the board: its assumption is right.",
     ),
     Function(
         "choose_k",

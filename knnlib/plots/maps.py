@@ -20,11 +20,11 @@ Shape = tuple[int, int]  # pixels across and up
 
 TINT = 0.3  # how much of its class's colour a region gets
 _LEVELS = 32  # shades, from an even vote to a unanimous one
-_DRAFT, _MOVING = (72, 72), (300, 300)
+_DRAFT, _MOVING = (64, 64), (300, 300)
 _BAND = 120_000  # neighbours found in one step of work, so that no step holds up a slider
 
 
-def tinted(colour: str, strength: float = TINT) -> NDArray:
+def tinted(colour: str, strength: Any = TINT) -> NDArray:
     """The colour thinned with white, as red, green and blue from 0 to 1."""
     return 1 - strength * (1 - np.array(to_rgb(colour)))
 
@@ -91,7 +91,7 @@ class DecisionMaps:
         self._exact: _Sheet | None = None
         styles = styles or class_styles(model.classes_)
         strengths = np.linspace(0.03, 0.45, _LEVELS + 1) if shade else np.full(_LEVELS + 1, TINT)
-        tints = [tinted(styles[c].colour, s) for c in model.classes_ for s in strengths]
+        tints = [tinted(styles[label].colour, strengths[:, None]) for label in model.classes_]
         colours = np.vstack([*tints, to_rgb(GREY)])
         self._palette = np.rint(255 * np.c_[colours, np.ones(len(colours))]).astype(np.uint8).view(np.uint32)
 

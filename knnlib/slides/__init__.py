@@ -10,6 +10,7 @@ from voila.app import Voila
 
 _OPTIONS = [
     "--Voila.auto_token=True",
+    "--Voila.kernel_websocket_connection_class=knnlib.connection.PromptConnection",
     "--VoilaConfiguration.template=lab",
     "--VoilaConfiguration.allow_template_override=NO",
     "--VoilaConfiguration.strip_sources=False",

@@ -62,7 +62,12 @@ def choose_k(X: Any = None, y: Any = None, k: int = 1) -> Live:
 
     def stage(figure: Figure) -> Frame:
         plane, chart = panels.set_up(figure, analysis.backdrop, query=False)
-        return lambda k: panels.draw_at_k(plane, chart, analysis, k)
+
+        def frame(k: int) -> str:
+            panels.draw_title(plane, analysis.backdrop, k)
+            return panels.draw_at_k(plane, chart, analysis, k)
+
+        return frame
 
     def pick(event: Event) -> None:
         if event.ax is live.axes[1]:

@@ -11,6 +11,7 @@ import ipywidgets
 from matplotlib.axes import Axes
 
 from knnlib.plots.figures import Size, bundle
+from knnlib.screening import one_blas_thread
 from knnlib.widgets import lifetime
 from knnlib.widgets.controls import row, slider_position, slider_values
 from knnlib.widgets.painter import Painter, Settings, asked_for
@@ -90,11 +91,12 @@ class Live(ipywidgets.VBox):
         """Draw once for all that happens in the block, and show any error in place of the sentence."""
         self._depth += 1
         try:
-            yield
-            if self._depth == 1 and self._stale:
-                self._compose()
-                self._show(hurry=True)
-                self._stale = False
+            with one_blas_thread():  # leaves the other cores to the browser
+                yield
+                if self._depth == 1 and self._stale:
+                    self._compose()
+                    self._show(hurry=True)
+                    self._stale = False
         except Exception as error:
             if self._depth > 1:
                 raise

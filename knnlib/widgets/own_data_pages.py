@@ -9,7 +9,7 @@ import ipywidgets
 import numpy as np
 import pandas as pd
 
-from knnlib.explanation import _tagged as tagged
+from knnlib.explanation import tagged as tagged
 from knnlib.plots import results
 from knnlib.plots.figures import bundle, encode, new_canvas
 from knnlib.plots.theme import theme

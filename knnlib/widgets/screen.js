@@ -23,6 +23,7 @@ function render({ model, el }) {
 
   let held;
   let unanswered = 0;
+  let waiting = false; // for a frame or an answer, whichever comes first
   let pressed = false;
   let restTimer;
   let requested = 0;
@@ -34,10 +35,12 @@ function render({ model, el }) {
 
   function send(message) {
     unanswered += 1;
+    waiting = true;
     model.send(message);
   }
 
   function flush() {
+    waiting = false;
     if (held) send(held);
     held = undefined;
   }
@@ -45,8 +48,8 @@ function render({ model, el }) {
   // While the kernel is busy, a move waits and the next move replaces it. A click or a key press goes at once,
   // so that it keeps its place among the messages of the controls.
   function post(message, replaceable) {
-    if (held?.kind !== message.kind || !replaceable) flush();
-    if (replaceable && unanswered) held = message;
+    if (held && (held.kind !== message.kind || !replaceable)) flush();
+    if (replaceable && waiting) held = message;
     else send(message);
   }
 
@@ -107,6 +110,7 @@ function render({ model, el }) {
     // The slider may have shown this frame already, or have moved past it.
     const outrun = ahead.has(position()) && !(frame.sharp && frame.position === position());
     if (!outrun) show(frame);
+    flush();
   }
 
   function answered({ more, frames = [] }, images) {

@@ -40,7 +40,10 @@ def main():
 
     print("\n| statement, in a new Python | seconds |\n|---|--:|")
     for statement in IMPORTS:
-        print(f"| `{statement}` | {seconds(lambda s=statement: subprocess.run([sys.executable, '-c', s]), 3):.2f} |")
+        print(
+            f"| `{statement}` | "
+            f"{seconds(lambda s=statement: subprocess.run([sys.executable, '-c', s]), 3):.2f} |"
+        )
 
     print("\n| widget | first picture (ms) |\n|---|--:|")
     for name, make in WIDGETS.items():

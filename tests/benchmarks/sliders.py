@@ -10,7 +10,7 @@ import tempfile
 from tests.browser.lab import chromium, jupyterlab
 from tests.catalogue import WIDGETS
 
-ROUNDS, MOVES = 2, 8
+ROUNDS, MOVES = 3, 8
 
 USUAL = """\
 import matplotlib.pyplot as plt
@@ -30,6 +30,19 @@ def draw(k):
     )
     display.ax_.scatter(*X.T, c=y)
     plt.show()
+"""
+
+# The least that any picture drawn by the kernel can take: a drag on a figure with nothing in it.
+EMPTY = """\
+from knnlib.widgets.live import Live
+from knnlib.widgets.pointer import Handle
+
+def stage(figure):
+    figure.subplots()
+    return lambda query: str(query)
+
+empty = Live(stage, {"query": Handle((0.5, 0.5))}, (860, 415))
+empty
 """
 
 # The clock runs from the event's own time stamp to the first animation frame after the picture is ready.
@@ -65,9 +78,19 @@ def slider_times(page, slider):
     return [timed(page, "keydown", lambda key=key: page.keyboard.press(key)) for key in keys]
 
 
-def drag_times(notebook, live, xy):
+def unprepared_times(notebook, live):
+    """The same steps with the frames drawn ahead thrown away, as after a change to another control."""
+    notebook.evaluate(
+        "import knnlib.widgets.live as live; ahead, live._AHEAD = live._AHEAD, 0; shown.refresh()"
+    )
+    times = slider_times(live.page, live.settle().slider)
+    notebook.evaluate("live._AHEAD = ahead; shown.refresh()")
+    return times
+
+
+def drag_times(notebook, live, variable, xy):
     """A drag that starts on the place that the Python expression `xy` gives."""
-    page, (x, y) = live.page, live.pixel(notebook, "shown", xy)
+    page, (x, y) = live.page, live.pixel(notebook, variable, xy)
     page.mouse.move(x, y)
     page.mouse.down()
     steps = range(8, 8 + 3 * MOVES, 3)
@@ -87,10 +110,14 @@ def measure(notebook, name):
         live = notebook.live(0)
         label = live.box.locator(".widget-slider .widget-label").first.inner_text()
         times.setdefault(f"{label} slider", []).extend(slider_times(page, live.slider))
+        times.setdefault("the same, not drawn ahead", []).extend(unprepared_times(notebook, live))
         if name == "explorer":
             for gesture, xy in {"query drag": "shown.query", "point drag": "shown.X.iloc[1]"}.items():
-                times.setdefault(gesture, []).extend(drag_times(notebook, live.settle(), xy))
-        live.settle()
+                times.setdefault(gesture, []).extend(drag_times(notebook, live.settle(), "shown", xy))
+            live.settle()
+            floor = drag_times(notebook, notebook.live(2), "empty", (0.5, 0.5))
+            times.setdefault("drag on an empty figure (the floor)", []).extend(floor)
+        notebook.live(0)
     return {gesture: statistics.median(values) for gesture, values in times.items()}
 
 
@@ -99,7 +126,7 @@ def main(names=()):
     with chromium() as browser, tempfile.TemporaryDirectory() as folder, jupyterlab(browser, folder) as lab:
         for name in names or WIDGETS:
             ours = f"from tests.catalogue import WIDGETS\nshown = WIDGETS[{name!r}]()\nshown"
-            with lab.scratch(ours, USUAL) as notebook:
+            with lab.scratch(ours, USUAL, EMPTY) as notebook:
                 medians = measure(notebook, name)
             usual = medians.pop("usual")
             for gesture, ms in medians.items():

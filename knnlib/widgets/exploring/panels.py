@@ -82,39 +82,46 @@ def set_up(figure: Figure, backdrop: Backdrop, query: bool = True) -> tuple[Axes
     return plane, chart
 
 
+def draw_title(plane: Axes, backdrop: Backdrop, k: int) -> None:
+    plane.title.set_text(f"Decision map, k = {k}" + ("" if backdrop.to_scale else " (unequal axes)"))
+
+
 def draw_at_k(plane: Axes, chart: Axes, analysis: Analysis, k: int) -> str:
     """Draw the map and the curves, and return a sentence on the scores."""
-    plane.title.set_text(f"Decision map, k = {k}" + ("" if analysis.backdrop.to_scale else " (unequal axes)"))
     if len(analysis.xy):
         _draw_map(plane, analysis, k)
     return _draw_scores(chart, analysis, k) if len(analysis.xy) > 1 else "Leave-one-out needs a second point."
 
 
 def stage(figure: Figure, backdrop: Backdrop) -> Frame:
+    """Three layers, so that each gesture redraws no more than it must: title, then points, then query."""
     plane, chart = set_up(figure, backdrop)
 
-    def at_k(analysis: Analysis, k: int, mistakes: bool) -> Frame:
-        scene, xy, scores = analysis.scene, analysis.xy, draw_at_k(plane, chart, analysis, k)
-        if mistakes and len(xy) > 1:
-            plots.rings(plane, xy[analysis.curve.predictions[k - 1] != scene.y], "x", size=9)
+    def title(k: int) -> Frame:
+        draw_title(plane, backdrop, k)
+        return points
 
-        def frame(query: Place, selected: int | None) -> str:
-            if not len(xy):
-                plots.query_point(plane, query)
-                return "There are no points yet. Click in the square to add one."
-            analysis.model.k = k
-            words = (
-                f"Query at {place(query)}. "
-                f"{plots.vote(plane, analysis.model, query, analysis.styles).summary}"
+    def points(analysis: Analysis, k: int, mistakes: bool) -> Frame:
+        scores = draw_at_k(plane, chart, analysis, k)
+        if mistakes and len(analysis.xy) > 1:
+            plots.rings(
+                plane, analysis.xy[analysis.curve.predictions[k - 1] != analysis.scene.y], "x", size=9
             )
-            if selected is not None:
-                plots.rings(plane, xy[selected], size=18)
-                words += f" Selected: {scene.y[selected]} at {place(xy[selected])}."
-            return f"{words}\n{scores}"
+        return lambda query, selected: f"{_draw_query(plane, analysis, k, query, selected)}\n{scores}"
 
-        return frame
+    return title
 
-    return at_k
+
+def _draw_query(ax: Axes, analysis: Analysis, k: int, query: Place, selected: int | None) -> str:
+    if not len(analysis.xy):
+        plots.query_point(ax, query)
+        return "There are no points yet. Click in the square to add one."
+    analysis.model.k = k
+    words = f"Query at {place(query)}. {plots.vote(ax, analysis.model, query, analysis.styles).summary}"
+    if selected is None:
+        return words
+    plots.rings(ax, analysis.xy[selected], size=18)
+    return f"{words} Selected: {analysis.scene.y[selected]} at {place(analysis.xy[selected])}."
 
 
 def _draw_map(ax: Axes, analysis: Analysis, k: int) -> None:
