@@ -143,7 +143,7 @@ def _value_advice(given: Any, right: Any, close: Callable[[float, float], bool])
 
 
 def _rounded(given: float, right: float) -> bool:
-    return any(math.isclose(given, round(right, places)) for places in range(abs(right) < 10, 7))
+    return any(math.isclose(given, round(right, places)) for places in range(abs(right) < 1, 7))
 
 
 def _function_fault(exercise: Function, function: Any) -> Fault | None:

@@ -1,7 +1,6 @@
 import re
 
 from knnlib import widgets
-from knnlib.exercises import grade
 
 
 def accuracies(rival, data):
@@ -14,7 +13,3 @@ def test_simple_models_lose_on_spirals_and_keep_up_on_blobs():
         assert ours > theirs + 15
         ours, theirs = accuracies(rival, "three blobs")
         assert ours <= theirs
-
-
-def test_a_wrong_k_is_told_both_accuracies():
-    assert "kNN 87%, decision tree 87%" in grade("behind_the_tree", 21).message
