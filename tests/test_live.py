@@ -89,7 +89,9 @@ def test_an_error_shows_in_place_and_the_widget_recovers(widget_errors):
 def test_running_a_cell_again_frees_its_widgets_and_no_others(monkeypatch):
     def run(cell, number):
         request = {"metadata": {"cellId": cell}, "header": {"msg_id": number}}
-        monkeypatch.setattr(lifetime, "get_ipython", lambda: SimpleNamespace(parent_header=request))
+        monkeypatch.setattr(
+            lifetime, "get_ipython", lambda: SimpleNamespace(parent_header=request, user_ns={})
+        )
         return widgets.explorer(data="six points")
 
     other, first, twin = run("other", 0), weakref.ref(run("cell", 1)), weakref.ref(run("cell", 1))

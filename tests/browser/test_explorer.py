@@ -119,4 +119,5 @@ def test_running_the_cell_again_leaves_nothing_behind(notebook):
     before = notebook.evaluate(count)
     notebook.command("notebook:run-all-cells")
     assert notebook.evaluate(count) == before
+    assert notebook.evaluate("print([old for old in Out.values() if not old.comm])") == "[]"
     expect(notebook.live(0).caption).to_contain_text("no points")

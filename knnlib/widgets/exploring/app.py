@@ -37,6 +37,7 @@ class Explorer(Live):
         self.data = menu("data", scene.source, [scene.source])
         self.tool = buttons("a click will", "add", ["add", "remove", "relabel"])
         self.label = menu("class", None, [None])
+        self.label.layout.max_width = "150px"
         self.count = steps("points", scene.draw[0], sorted({*_SIZES, scene.draw[0]}), width=215)
         self.noise = slider("noise", scene.draw[1], 0, 2, 0.1, width=195)
         self._fresh = self.button("Fresh draw", lambda: self._choose(self._editor.scene.draw[2] + 1))

@@ -44,7 +44,12 @@ class Scene:
 
     @property
     def centre(self) -> Place:
-        return sum(self.limits[:2]) / 2, sum(self.limits[2:]) / 2
+        """A round place near the middle."""
+        across, up = (
+            round((low + high) / 2, int(np.ceil(np.log10(40 / (high - low)))))
+            for low, high in (self.limits[:2], self.limits[2:])
+        )
+        return across, up
 
     @property
     def lettered(self) -> bool:
