@@ -26,6 +26,7 @@ function render({ model, el }) {
   let waiting = false; // for a frame or an answer, whichever comes first
   let pressed = false;
   let restTimer;
+  let unfinished = true; // the kernel has work left for the next pause
   let requested = 0;
   let shown = 0;
   // Frames drawn ahead for one slider, by its position. They hold for one epoch: until anything else changes.
@@ -117,8 +118,9 @@ function render({ model, el }) {
     unanswered = Math.max(0, unanswered - 1);
     if (!unanswered) flush();
     frames.forEach((frame, i) => frame.epoch === epoch && ahead.set(frame.position, { ...frame, image: images[i] }));
-    if (more === undefined || restTimer) return;
-    if (more || unanswered) return restSoon(0);
+    unfinished = more ?? unfinished;
+    if (unanswered || restTimer || pressed) return;
+    if (unfinished) return restSoon(0);
     canvas.dataset.settled = true;
     decodeNearby();
   }

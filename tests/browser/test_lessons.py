@@ -72,3 +72,9 @@ def test_a_slider_is_safe_and_leaves_no_backlog_while_another_cell_plots(lab):
         assert notebook.evaluate("print(shown.main.value, set(threads), len(threads) < 15)") == (
             "16 {'MainThread'} True"
         )
+        # Two requests to use the pause, both waiting on a busy kernel, must not keep each other going.
+        notebook.start("time.sleep(1)")
+        for width in (1100, 1000):
+            notebook.page.set_viewport_size({"width": width, "height": 768})
+            notebook.page.wait_for_timeout(200)
+        live.settle()
