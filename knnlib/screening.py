@@ -251,8 +251,13 @@ class Piece:
             bounds[block], found = self._bounds(self._embed(queries[block], points), size)
             rows[block] = self.rows[found]
 
-        cost = 256 * size if self.tree is not None else len(self.rows) + 32 * size + 4 * queries.shape[1]
-        in_parallel(look, blocks(len(queries), cost, TABLE))
+        # Small blocks even for few rows: large temporary arrays come as fresh pages, which are slow to touch.
+        per_table_row = len(self.rows) + 32 * size + 4 * queries.shape[1] + 1500
+        cost = per_table_row if self.tree is None else 256 * size
+        # Split any sizeable product, or BLAS would start threads of its own that hold up the next step.
+        sizeable = self.product and len(queries) * len(self.rows) > BLOCK
+        budget = min(TABLE, len(queries) * cost - 1) if sizeable else TABLE
+        in_parallel(look, blocks(len(queries), cost, budget))
         return bounds, rows
 
     def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:

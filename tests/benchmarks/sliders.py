@@ -108,9 +108,8 @@ def measure(notebook, name):
         usual.scroll_into_view_if_needed()
         times.setdefault("usual", []).extend(slider_times(page, usual.get_by_role("slider")))
         live = notebook.live(0)
-        label = live.box.locator(".widget-slider .widget-label").first.inner_text()
-        times.setdefault(f"{label} slider", []).extend(slider_times(page, live.slider))
-        times.setdefault("the same, not drawn ahead", []).extend(unprepared_times(notebook, live))
+        times.setdefault("ahead", []).extend(slider_times(page, live.slider))
+        times.setdefault("on demand", []).extend(unprepared_times(notebook, live))
         if name == "explorer":
             for gesture, xy in {"query drag": "shown.query", "point drag": "shown.X.iloc[1]"}.items():
                 times.setdefault(gesture, []).extend(drag_times(notebook, live.settle(), "shown", xy))
@@ -122,15 +121,18 @@ def measure(notebook, name):
 
 
 def main(names=()):
-    print("| widget | gesture | ours (ms) | usual (ms) | ratio |\n|---|---|--:|--:|--:|")
+    drags = ["\n| in the Explorer | ours | usual (ms) |\n|---|--:|--:|"]
+    print("| widget's main slider | drawn ahead | drawn on demand | usual (ms) |\n|---|--:|--:|--:|")
     with chromium() as browser, tempfile.TemporaryDirectory() as folder, jupyterlab(browser, folder) as lab:
         for name in names or WIDGETS:
-            ours = f"from tests.catalogue import WIDGETS\nshown = WIDGETS[{name!r}]()\nshown"
-            with lab.scratch(ours, USUAL, EMPTY) as notebook:
+            source = f"from tests.catalogue import WIDGETS\nshown = WIDGETS[{name!r}]()\nshown"
+            with lab.scratch(source, USUAL, EMPTY) as notebook:
                 medians = measure(notebook, name)
             usual = medians.pop("usual")
-            for gesture, ms in medians.items():
-                print(f"| `{name}` | {gesture} | {ms:.0f} | {usual:.0f} | {usual / ms:.1f}x |", flush=True)
+            ours = {gesture: f"{ms:.0f} ms, {usual / ms:.1f}x" for gesture, ms in medians.items()}
+            print(f"| `{name}` | {ours.pop('ahead')} | {ours.pop('on demand')} | {usual:.0f} |", flush=True)
+            drags += [f"| {gesture} | {result} | {usual:.0f} |" for gesture, result in ours.items()]
+    print(*drags, sep="\n")
 
 
 if __name__ == "__main__":
