@@ -61,10 +61,13 @@ def points(ax: Axes, X: ArrayLike, y: ArrayLike, styles: Styles | None = None, s
         ax.add_artist(Line2D(*xy[labels == label].T, zorder=3, **look))
 
 
-def point_names(ax: Axes, X: ArrayLike, names: Iterable) -> None:
-    """Write each point's name beside it."""
-    for (x, y), name in zip(_xy(X), names, strict=True):
-        ax.annotate(str(name), (x, y), (7, 7), textcoords="offset points", weight="bold", parse_math=False)
+def point_names(ax: Axes, X: ArrayLike, names: Iterable, *, outward: bool = False) -> None:
+    """Write each point's name beside it: above right, or `outward`, clear of a query in the middle."""
+    middle = np.mean([ax.get_xlim(), ax.get_ylim()], axis=1) if outward else None
+    look: Any = {"textcoords": "offset points", "ha": "center", "va": "center", "weight": "bold"}
+    for xy, name in zip(_xy(X), names, strict=True):
+        angle = np.pi / 4 + (0 if middle is None else np.arctan2(*(xy - middle)[::-1]))
+        ax.annotate(str(name), xy, (14 * np.cos(angle), 14 * np.sin(angle)), parse_math=False, **look)
 
 
 def legend(where: Axes | Figure, styles: Styles, *, query: bool = False, **options: Any) -> Legend:
@@ -145,7 +148,7 @@ def scatter(
     plane(ax, X, limits, equal=equal)
     points(ax, X, y)
     if names:
-        point_names(ax, X, X.index)
+        point_names(ax, X, X.index, outward=True)
     if query is not None:
         query_point(ax, query)
     if key:

@@ -128,7 +128,7 @@ def _draw_map(ax: Axes, analysis: Analysis, k: int) -> None:
     analysis.maps.draw(ax, k)
     plots.points(ax, analysis.xy, analysis.scene.y, dict(analysis.backdrop.key))
     if analysis.scene.lettered:
-        plots.point_names(ax, analysis.xy, analysis.scene.X.index)
+        plots.point_names(ax, analysis.xy, analysis.scene.X.index, outward=True)
     if analysis.exact_edges:
         plots.voronoi_edges(ax, analysis.xy, analysis.model.scale_)
 
