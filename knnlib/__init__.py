@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from knnlib import datasets, plots, widgets
+    from knnlib.course.problems import practice
     from knnlib.evaluation import loo_curve
-    from knnlib.exercises import check, practice
+    from knnlib.exercises import check
     from knnlib.models import KNNClassifier, KNNRegressor
     from knnlib.neighbors import nearest
     from knnlib.study import run_study
@@ -35,7 +36,7 @@ _HOMES = {
     "check": "exercises",
     "loo_curve": "evaluation",
     "nearest": "neighbors",
-    "practice": "exercises",
+    "practice": "course.problems",
     "read_table": "tables",
     "run_study": "study",
 }

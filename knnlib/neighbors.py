@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from knnlib.distances import TIE, Floats, Ints, distance, exponent
 from knnlib.scaling import mean_and_scale, scales_without, standardized
-from knnlib.screening import BATCH, Screen, blocks, gather, in_parallel
+from knnlib.search.screening import BATCH, Screen, blocks, gather, in_parallel
 from knnlib.validation import as_queries, as_table, check_k, column_names
 
 Neighbors = tuple[Floats, Ints]

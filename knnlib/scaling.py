@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from knnlib.distances import Floats, Ints
-from knnlib.screening import blocks
+from knnlib.search.screening import blocks
 
 
 def mean_and_scale(X: Floats) -> tuple[Floats, Floats]:

@@ -15,9 +15,10 @@ from hypothesis.extra.numpy import arrays
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info
 
-from knnlib import nearest, neighbors, screening
+from knnlib import nearest, neighbors
 from knnlib.distances import METRICS, distance
 from knnlib.neighbors import Search
+from knnlib.search import screening
 from tests import literal
 
 SETTINGS = [(metric, 2) for metric in METRICS if metric != "minkowski"]

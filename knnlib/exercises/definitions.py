@@ -1,12 +1,11 @@
 """The three kinds of exercise, and how one is found by its name."""
 
-import pkgutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from importlib import import_module
+from importlib.util import find_spec
 from inspect import cleandoc
-from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
@@ -100,10 +99,12 @@ Exercise = Value | Function | Question
 
 
 def lessons() -> Iterator[tuple[str, list[Exercise]]]:
-    """Each lesson's number with its exercises, importing a lesson only when it is reached."""
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        if module.name.startswith("lesson_"):
-            yield module.name.removeprefix("lesson_"), import_module(f"{__package__}.{module.name}").EXERCISES
+    """Each lesson's topic with its exercises, importing a lesson only when it is reached."""
+    from knnlib.lessons import topics
+
+    for topic in topics():
+        if find_spec(module := f"knnlib.lessons.{topic}.exercises"):
+            yield topic, import_module(module).EXERCISES
 
 
 def find(name: str) -> Exercise:

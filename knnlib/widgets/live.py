@@ -11,7 +11,7 @@ import ipywidgets
 from matplotlib.axes import Axes
 
 from knnlib.plots.figures import Size, bundle
-from knnlib.screening import one_blas_thread
+from knnlib.search.screening import one_blas_thread
 from knnlib.widgets import lifetime
 from knnlib.widgets.controls import row, slider_position, slider_values
 from knnlib.widgets.painter import Painter, Settings, asked_for

@@ -46,7 +46,14 @@ def serving(arguments, port):
     with tempfile.TemporaryDirectory() as home, open(Path(home, "log"), "w+") as log:
         places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         environment = os.environ | {name: str(Path(home, name)) for name in places}
-        command = [sys.executable, "-m", "knnlib.cli", *map(str, arguments), "--no-browser", f"--port={port}"]
+        command = [
+            sys.executable,
+            "-m",
+            "knnlib.course.cli",
+            *map(str, arguments),
+            "--no-browser",
+            f"--port={port}",
+        ]
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         try:
             for _ in range(PATIENCE_MS // 100):

@@ -1,0 +1,1 @@
+WIDGETS = ["bayes_limit", "bias_and_variance", "three_maps"]

@@ -1,0 +1,1 @@
+WIDGETS = ["digit_neighbours", "draw_digit"]

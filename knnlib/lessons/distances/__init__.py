@@ -1,0 +1,1 @@
+WIDGETS = ["minkowski_ball", "nearest_point"]

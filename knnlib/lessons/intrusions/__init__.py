@@ -1,0 +1,1 @@
+WIDGETS = ["alarm", "local_scale"]

@@ -1,0 +1,1 @@
+WIDGETS = ["choose_k", "held_out", "lucky_peak"]

@@ -1,0 +1,1 @@
+WIDGETS = ["bunching", "junk_columns"]

@@ -1,0 +1,1 @@
+WIDGETS = ["regression_curve"]

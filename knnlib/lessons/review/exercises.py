@@ -1,0 +1,183 @@
+"""Exercises: five flawed analyses, and the whole course in review."""
+
+from knnlib import KNNClassifier, datasets
+from knnlib.exercises import Edit, Function, OneOf, Question, Value
+
+
+def _flaw(name: str, right: str, hint: str, why: str, **others: str) -> Value:
+    """Name the mistake in an analysis. `others` says why each of the other four is not it."""
+    return Value(
+        name,
+        solution=f'answer = "{right}"',
+        alternative=right.upper,
+        mistakes={reason: word for word, reason in others.items()},
+        hints=["Take the five mistakes in turn, and look for the line that rules each one out.", hint],
+        why=why,
+    )
+
+
+def _best_on_the_board() -> str:
+    from knnlib.lessons.review.widgets import rival_models
+
+    train, test = datasets.checkerboard(seed=1), datasets.checkerboard(1000, seed=2)
+    scores = {name: model.fit(*train).score(*test) for name, model in rival_models().items()}
+    best_knn = max(KNNClassifier(k).fit(*train).score(*test) for k in range(1, 26))
+    [winner] = [name for name, score in scores.items() if score > best_knn + 0.01]
+    return winner
+
+
+EXERCISES = [
+    _flaw(
+        "analysis_1",
+        "training",
+        "Which rows does the last line score?",
+        "With weights of 1/d, each training row decides its own label. Score `X_test` and `y_test` instead.",
+        scaling="you missed `standardize=True`. The features are scaled.",
+        guess="you missed `loo_curve`. It chose k, on the training rows.",
+        even="you overlooked the weights. Sums of 1/d hardly ever tie, whatever k is.",
+        cost="you overrated the size. A few hundred rows cost next to nothing.",
+    ),
+    _flaw(
+        "analysis_2",
+        "cost",
+        "The score is sound. Count the work in the plan that follows it.",
+        "The archive is 60 million rows of 64 numbers: about 30 gigabytes, all of it scanned for every "
+        "query.",
+        scaling="you expected scaling everywhere. Pixels share one unit, and do better without it.",
+        training="you misread the score. It is taken on `X_test`.",
+        guess="you missed `loo_curve`, which chose k.",
+        even="you counted on two classes. With ten, no choice of k rules out ties.",
+    ),
+    _flaw(
+        "analysis_3",
+        "scaling",
+        "The 13 measurements come in assorted units. Where is that dealt with?",
+        "One measurement, proline, runs into the hundreds and drowns the rest. Add `standardize=True` twice.",
+        training="you misread the rows. The last line scores the test set.",
+        guess="you blamed k, but leave-one-out chose it. No k does well here.",
+        even="you counted on two classes. There are three, and ties do not explain so poor a score.",
+        cost="you overrated the size. There are 178 wines.",
+    ),
+    _flaw(
+        "analysis_4",
+        "even",
+        "There are two classes. Look at the values of k on offer.",
+        "scikit-learn gives each tie to the label first in the alphabet, here benign. Offer odd values of k.",
+        scaling="you missed `StandardScaler`, which standardises inside the model.",
+        training="you misread the score. The search uses the training rows, and the score the test rows.",
+        guess="you missed the search, which tries several values of k. Look at which ones.",
+        cost="you overrated the size. There are 569 rows.",
+    ),
+    _flaw(
+        "analysis_5",
+        "guess",
+        "Where does k come from, and what was it compared with?",
+        "The square root of n is only a first guess. Leave-one-out picks a far smaller k, as in analysis 2.",
+        scaling="you expected scaling. The pixels have one unit, so they rightly go without.",
+        training="you misread the last line, which scores the test rows.",
+        even="you misread k. It is odd, and there are ten classes.",
+        cost="you overrated the size. Fewer than 2,000 images are quickly scanned.",
+    ),
+    Value(
+        "review_by_hand",
+        solution="""
+            # Manhattan distances: Red 1 and 7, Blue 4, 2 and 5. The nearest three are 1, 2 and 4.
+            answer = {"Red": 1 / 1, "Blue": 1 / 2 + 1 / 4}
+        """,
+        alternative=lambda: (
+            KNNClassifier(3, "manhattan", weights="distance")
+            .fit([[3, 3], [7, 5], [1, 0], [4, 1], [0, 4]], ["Red", "Red", "Blue", "Blue", "Blue"])
+            .explain([3, 2])
+            .tally
+        ),
+        mistakes={
+            "you counted heads. Add up 1/d for each class.": {"Red": 1, "Blue": 2},
+            "you used the Euclidean distance. Add the gaps, without squaring.": {
+                "Red": 1,
+                "Blue": 2**-0.5 + 8**-0.5,
+            },
+            "all five points voted. Keep the nearest three.": {
+                "Red": 1 + 1 / 7,
+                "Blue": 1 / 2 + 1 / 4 + 1 / 5,
+            },
+            "these are the shares. Give the totals, before dividing.": {"Red": 4 / 7, "Blue": 3 / 7},
+            "only two neighbours voted. The third is Blue too.": {"Red": 1, "Blue": 1 / 2},
+            "you added the distances. Each weight is 1/d.": {"Red": 1, "Blue": 2 + 4},
+        },
+        hints=["Measure, sort, keep three, and then add up 1/d for each class."],
+        why="Red wins with one neighbour against two. The plain vote would have said Blue.",
+    ),
+    Value(
+        "best_on_the_board",
+        solution='answer = "decision tree"',
+        alternative=_best_on_the_board,
+        also=[Edit("decision tree", "tree")],
+        mistakes={
+            "you stopped at a large k. At a small one, kNN is level with the forest.": OneOf(
+                "random forest", "forest"
+            ),
+            "you stopped at a large k. At a small one, kNN is well ahead of the SVM.": "SVM",
+            "that one cannot draw a checkerboard at all. Look at its map.": OneOf(
+                "logistic regression", "naive Bayes"
+            ),
+        },
+        hints=["Choose the checkerboard, and find the k at which kNN does best. Then go through the rivals."],
+        why="The tree's questions cut along the axes, and so does the board: its assumption is right.",
+    ),
+    Function(
+        "choose_k",
+        solution='''
+            def choose_k(ks, scores):
+                """The smallest k that reaches the highest score. scores[i] belongs to ks[i]."""
+                top = max(scores)
+                return min(k for k, score in zip(ks, scores) if score == top)
+        ''',
+        cases=lambda: [
+            ([1, 3, 5], [0.8, 0.9, 0.7]),
+            ([1, 5, 9, 13], [0.7, 0.9, 0.9, 0.8]),
+            ([15, 7, 3, 1], [0.9, 0.9, 0.6, 0.5]),
+        ],
+        alternative=lambda ks, scores: sorted(zip(-scores, ks, strict=True))[0][1],
+        mistakes={
+            "the score is returned. Return the k that reached it.": lambda ks, scores: max(scores),
+            "the position in the list is returned. Look up its k in `ks`.": OneOf(
+                lambda ks, scores: list(scores).index(max(scores)),
+                lambda ks, scores: list(scores).index(max(scores)) + 1,
+            ),
+            "the lowest score is taken for the best.": Edit("max(scores)", "min(scores)"),
+            "among equal scores the largest k wins. It should be the smallest.": Edit(
+                "return min", "return max"
+            ),
+            "among equal scores the first in the list wins, but `ks` need not be sorted.": Edit(
+                "return min", "return next"
+            ),
+        },
+        hints=["Find the top score first.", "Collect every k that has it, and take the smallest."],
+        why="This is the rule behind `best_k`.",
+    ),
+    Question(
+        "when_to_use",
+        question="Which of these tasks suits kNN best?",
+        options={
+            "200 patients, each with 20,000 gene measurements": "Most of those columns will be irrelevant, "
+            "and kNN cannot ignore a column.",
+            "5,000 soil samples, each with two map coordinates and one of 12 soil types": "Plenty of rows, "
+            "two features in one unit, many classes and irregular borders: all of kNN's strengths.",
+            "Next year's prices, from a trend that has risen for ten years": "kNN cannot carry a trend "
+            "beyond its data. It would repeat the latest prices.",
+        },
+        right="b",
+    ),
+    Question(
+        "needs_no_tuning",
+        question="Someone says that kNN needs no tuning, since it has no training step. Is that so?",
+        options={
+            "True: the data decides everything": "The same data gave very different results with and "
+            "without scaling, and at small and large k.",
+            "Nearly true: only k has to be chosen": "On the wines, scaling mattered far more than k did.",
+            "False: k, the metric, the weights and the scaling are all choices": "Each can change the "
+            "answer, and leave-one-out can compare them all.",
+        },
+        right="c",
+    ),
+]

@@ -1,0 +1,1 @@
+WIDGETS = ["six_points"]

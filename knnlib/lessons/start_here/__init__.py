@@ -1,0 +1,1 @@
+WIDGETS = ["simple_explorer"]

@@ -1,0 +1,1 @@
+WIDGETS = ["island", "lost_regions", "voronoi"]

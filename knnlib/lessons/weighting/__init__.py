@@ -1,0 +1,1 @@
+WIDGETS = ["weighted_maps", "weighted_vote"]

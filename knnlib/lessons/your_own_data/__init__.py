@@ -1,0 +1,1 @@
+WIDGETS: list[str] = []

@@ -1,0 +1,1 @@
+"""The same neighbours as neighbors.py finds, quickly."""

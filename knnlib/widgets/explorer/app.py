@@ -1,0 +1,236 @@
+"""The Explorer's controls, and what they do."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from knnlib.distances import METRICS
+from knnlib.models import KNNClassifier
+from knnlib.tables import write_csv
+from knnlib.widgets.controls import buttons, menu, require, row, slider, steps, tick
+from knnlib.widgets.explorer import editing, panels, scenes
+from knnlib.widgets.explorer.challenges import ANSWERS
+from knnlib.widgets.live import Live
+from knnlib.widgets.pointer import Event, Handle
+from knnlib.widgets.saving import saver
+
+_SIZES = (10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 2000, 5000, 20000)
+
+
+class Explorer(Live):
+    """The linked picture that `explorer` opens. `X`, `y`, `query` and `model` are what is on screen."""
+
+    def __init__(
+        self, scene: scenes.Scene, query: scenes.Place, ties: str, answers: bool, **controls: Any
+    ) -> None:
+        self._editor = editing.Editor(scene, query)
+        self._opening = scene, query, {name: control.value for name, control in controls.items()}
+        self._ties, self._top_k = ties, controls["k"].max
+        self._answers = ANSWERS if answers else {}
+        self._analyse = lru_cache(maxsize=1)(panels.Analysis)
+        self._following = False
+        self.data = menu("data", scene.source, [scene.source])
+        self.tool = buttons("a click will", "add", ["add", "remove", "relabel"])
+        self.label = menu("class", None, [None])
+        self.label.layout.max_width = "150px"
+        self.count = steps("points", scene.draw[0], sorted({*_SIZES, scene.draw[0]}), width=215)
+        self.noise = slider("noise", scene.draw[1], 0, 2, 0.1, width=195)
+        self._fresh = self.button("Fresh draw", lambda: self._choose(self._editor.scene.draw[2] + 1))
+        self._undo, self._redo = (
+            self.button("Undo", self._editor.undo),
+            self.button("Redo", self._editor.redo),
+        )
+        self._play = ipywidgets.Play(controls["k"].value, min=1, max=self._top_k, interval=350)
+        self.links = [ipywidgets.jslink((self._play, "value"), (controls["k"], "value"))]
+        self.controls = controls
+        super().__init__(
+            panels.stage, controls, (860, 415), on_input=self._respond, keys=editing.KEYS, help=editing.HELP
+        )
+        for control in (self.data, self.count, self.noise):
+            control.observe(self._data_changed, "value")
+        self._arrange()
+
+    def _arrange(self) -> None:
+        c = self.controls
+        more = ipywidgets.ToggleButton(description="More", icon="caret-down", layout={"width": "auto"})
+        folded = ipywidgets.VBox(
+            [
+                row(c["p"], c["shade"], c["edges"], c["mistakes"], self._redo),
+                row(self.count, self.noise, self._fresh),
+                row(
+                    saver("Save points", "points.csv", self.save_points),
+                    saver("Save picture", "explorer.png", self.save_picture),
+                ),
+            ],
+            layout={"display": "none"},
+        )
+        more.observe(
+            lambda change: setattr(folded.layout, "display", None if change.new else "none"), "value"
+        )
+        self.bar.children = [c["k"], self._play, c["metric"], c["weights"], c["standardize"]]
+        reset = self.button("Reset", self._reset, "Back to the opening data and settings")
+        editing_bar = row(self.data, self.tool, self.label, self._undo, reset, more)
+        self.children = [self.bar, editing_bar, folded, self.screen]
+        self.add_class("knn-explorer")
+
+    @property
+    def X(self) -> pd.DataFrame:
+        """A copy of the points."""
+        return self._editor.scene.X.copy()
+
+    @property
+    def y(self) -> NDArray:
+        """A copy of their labels."""
+        return self._editor.scene.y.copy()
+
+    @property
+    def query(self) -> scenes.Place:
+        """Where the star is."""
+        return self._editor.query
+
+    @property
+    def model(self) -> KNNClassifier:
+        """A classifier with the current settings, fitted to the points if there are any."""
+        model = KNNClassifier(self.controls["k"].value, **self._model_settings())
+        return model.fit(self.X, self.y) if len(self.y) else model
+
+    def save_points(self, path: str | Path, overwrite: bool = False) -> None:
+        """Write the points as CSV: the two columns, then the label."""
+        table = self.X
+        name = next(name for name in ("label", "class", "kind") if name not in table.columns)
+        table[name] = self.y
+        write_csv(table, path, overwrite=overwrite)
+
+    def save_picture(self, path: str | Path, overwrite: bool = False) -> None:
+        """Write the picture as PNG."""
+        png = self.png()
+        with open(path, "wb" if overwrite else "xb") as file:
+            file.write(png)
+
+    def _model_settings(self) -> dict[str, Any]:
+        names = ("metric", "p", "weights", "standardize")
+        return {name: self.controls[name].value for name in names} | {"ties": self._ties}
+
+    def settings(self) -> dict[str, Any]:
+        editor, shade, edges = self._editor, self.controls["shade"].value, self.controls["edges"].value
+        analysis = self._analyse(editor.scene, self._top_k, shade, edges, **self._model_settings())
+        self._follow(editor.scene, analysis.ks[-1])
+        drawn = {"analysis": analysis, "backdrop": analysis.backdrop}
+        return super().settings() | drawn | {"query": editor.query, "selected": editor.selected}
+
+    def _follow(self, scene: scenes.Scene, largest_k: int) -> None:
+        """Bring the controls in line with the scene."""
+        self._following = True
+        self.controls["k"].max = self._play.max = largest_k
+        self.controls["p"].disabled = self.controls["metric"].value != "minkowski"
+        own = [self._opening[0].source, *([scenes.EDITED] if self._editor.last_edited else [])]
+        sources = tuple(dict.fromkeys([*scenes.BUILT_IN, *own, *self._answers]))
+        if self.data.options != sources:
+            self.data.options = sources
+        self.data.value = scene.source
+        classes = tuple((str(label), label) for label in scene.classes)
+        if self.label.options != classes:
+            self.label.options = classes
+            self.label.index = 0
+        simulated = scene.source in scenes.SIMULATED
+        if simulated:
+            self.count.value, self.noise.value, _ = scene.draw
+        self.count.disabled = self.noise.disabled = self._fresh.disabled = not simulated
+        self._undo.disabled, self._redo.disabled = not self._editor.past, not self._editor.future
+        self._following = False
+
+    def _data_changed(self, change: Any) -> None:
+        if not self._following:
+            with self.changes():
+                self._choose(self._editor.scene.draw[2], None if change.owner is self.data else change.owner)
+                self.refresh()
+
+    def _choose(self, seed: int, gesture: object = None) -> None:
+        name, editor = self.data.value, self._editor
+        if name in self._answers:
+            self._load(*self._answers[name])
+        elif name in scenes.BUILT_IN:
+            scene = scenes.built_in(name, self.count.value, self.noise.value, seed)
+            is_new = name != editor.scene.source
+            editor.change(scene, gesture)
+            if is_new:
+                editor.query = scene.centre
+        else:
+            editor.change(
+                editor.last_edited if name == scenes.EDITED and editor.last_edited else self._opening[0]
+            )
+
+    def _load(self, scene: scenes.Scene, query: scenes.Place, settings: dict[str, Any]) -> None:
+        self._editor.change(scene)
+        self._editor.query = query
+        self.controls["k"].max = self._top_k
+        for name, value in settings.items():
+            self.controls[name].value = value
+
+    def _reset(self) -> None:
+        self._load(*self._opening)
+
+    def _respond(self, event: Event) -> None:
+        editor, (plane, chart) = self._editor, self.axes
+        before = editor.scene, editor.query, editor.selected
+        if event.kind == "key":
+            editor.key(event, plane, self.label.value)
+        elif event.ax is plane:
+            editor.pointer(event, plane, self.tool.value, self.label.value)
+        elif event.ax is chart:
+            self.controls["k"].value = round(event.xy[0])
+        if before != (editor.scene, editor.query, editor.selected):
+            self.refresh()
+
+
+def explorer(
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    *,
+    k: int = 5,
+    metric: str = "euclidean",
+    p: float = 2,
+    weights: str = "uniform",
+    standardize: bool = False,
+    ties: str = "nearest",
+    query: scenes.Place | None = None,
+    data: str = "three blobs",
+    shade: bool = False,
+    edges: bool = False,
+    mistakes: bool = False,
+    answers: bool = False,
+) -> Explorer:
+    """Points to edit, their decision map, one vote and the leave-one-out curve, all in step.
+
+    It opens on two columns `X` with labels `y`, or else on the data set named by `data`. `shade` shows the
+    winner's share of the vote, `edges` the Voronoi cells, and `mistakes` the points that leave-one-out gets
+    wrong. `answers` adds the answers to the notebook's challenges to the data menu.
+    """
+    KNNClassifier(k, metric, p, weights, standardize, ties).fit([[0]], [0])  # refuses bad settings
+    query = None if query is None else Handle(query).value
+    if X is not None and y is not None:
+        scene = scenes.given(X, y, query)
+    elif X is None and y is None:
+        require("data", data, data in scenes.BUILT_IN, f"one of {list(scenes.BUILT_IN)}")
+        scene = scenes.built_in(data)
+    else:
+        raise ValueError("Give the Explorer both X (two columns) and y (their labels), or neither.")
+    return Explorer(
+        scene,
+        query or scene.centre,
+        ties,
+        answers,
+        k=slider("k", k, 1, max(25, k), width=250),
+        metric=menu("metric", metric, {name.capitalize(): name for name in METRICS}),
+        weights=buttons("vote", weights, {"plain": "uniform", "weighted": "distance"}),
+        standardize=tick("standardise", standardize),
+        p=steps("Minkowski p", p, {f"{v:g}": v for v in sorted({1, 1.25, 1.5, 2, 3, 4, 8, np.inf, p})}, 240),
+        shade=tick("shade by vote share", shade),
+        edges=tick("Voronoi edges", edges),
+        mistakes=tick("cross leave-one-out errors", mistakes),
+    )

@@ -1,0 +1,1 @@
+"""The application that takes a user from a file to predictions."""

@@ -1,0 +1,182 @@
+"""The pages that show a finished study."""
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+from typing import Any
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+
+from knnlib.explanation import tagged as tagged
+from knnlib.plots import results
+from knnlib.plots.figures import bundle, encode, new_canvas
+from knnlib.plots.theme import theme
+from knnlib.study import Study
+from knnlib.tables import count, write_csv
+from knnlib.widgets import lifetime
+from knnlib.widgets.controls import menu, row
+from knnlib.widgets.explorer.app import explorer
+from knnlib.widgets.own_data.inputs import FileChooser
+from knnlib.widgets.saving import saver
+
+MOST_FIELDS = 100
+
+
+class Words(ipywidgets.HTML):
+    """A place for text, which stays text whatever it holds."""
+
+    def __init__(self, text: object = "", tag: str = "p") -> None:
+        super().__init__()
+        self.add_class("knn-text")
+        self.say(text, tag)
+
+    def say(self, text: object, tag: str = "p") -> None:
+        self.value = tagged(tag, [str(text)])
+
+    def attempt(self, action: Callable, *arguments: object) -> None:
+        """Do something, and show its complaint if it has one."""
+        try:
+            action(*arguments)
+        except (ValueError, OSError) as error:
+            self.value = f'<div role="alert">{tagged("p", [str(error)])}</div>'
+
+
+def replace(box: Any, *children: Any) -> None:
+    """Give a box new children, and free the old ones."""
+    old, box.children = box.children, children
+    for child in old:
+        lifetime.close(child)
+
+
+def _brief(cell: object) -> str:
+    return f"{cell:.7g}" if isinstance(cell, float) else results.short(cell, 60)
+
+
+def result_picture(study: Study) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The test rows' confusion matrix or residuals, as notebook output."""
+    with theme():
+        canvas = new_canvas((560, 360), density=1.5)
+        ax = canvas.figure.subplots()
+        if study.table.task == "classes":
+            results.confusion(ax, study.truth, study.predicted)
+        else:
+            results.residuals(ax, study.truth, study.predicted, study.table.target)
+        ax.set_title(f"{ax.get_title()} of the {len(study.test):,} test rows")
+        canvas.draw()
+    return bundle(encode(canvas), f"{ax.get_title()}. {str(study).splitlines()[0]}", 560)
+
+
+def result(study: Study) -> Any:
+    """The score in words, above its picture."""
+    data, metadata = result_picture(study)
+    alt = escape(metadata["image/png"]["alt"]).replace("$", "&#36;")
+    picture = ipywidgets.HTML(
+        f'<img src="data:image/png;base64,{data["image/png"]}" alt="{alt}" width="560">'
+    )
+    text = f"{study.table}\n{study}"
+    if study.table.task == "classes" and len(study.recall) >= results.MOST_CLASSES:
+        recall = Words(
+            "\n".join(["Recall", *(f"{share:.0%}  {name}" for name, share in study.recall.items())])
+        )
+        picture = ipywidgets.HBox([picture, recall.add_class("knn-pane")])
+    return ipywidgets.VBox([Words(text), picture])
+
+
+def two_columns(study: Study) -> Any:
+    """Any two numeric columns in the Explorer. The test rows stay out of sight."""
+    table, rows = study.table, study.choosing
+    places = np.searchsorted(table.source.lines, table.lines[rows])
+    numeric = {
+        n: c.numbers[places] for n, c in table.source.columns.items() if c.numeric and n != table.target
+    }
+    frame = pd.DataFrame(
+        {n: c.to_numpy() for n, c in table.X.iloc[rows].items()} | numeric, table.lines[rows]
+    )
+    if frame.shape[1] < 2:
+        raise ValueError("The Explorer needs two numeric columns, and this table has one.")
+    labels, about = study.choosing_y, "Training rows only."
+    if table.task == "numbers":
+        low, high = np.quantile(labels, [1 / 3, 2 / 3])
+        bands = np.array([f"up to {low:,.4g}", "middle third", f"over {high:,.4g}"])
+        labels, about = (
+            bands[np.digitize(labels, [low, high], right=True)],
+            "Training rows; target in thirds.",
+        )
+    classes, codes = np.unique(labels, return_inverse=True)
+    if len(set(names := results.short_names(classes))) == len(classes):
+        labels = np.array(names)[codes]
+    across, up = menu("across", frame.columns[0], frame.columns), menu("up", frame.columns[1], frame.columns)
+    words, holder = Words(), ipywidgets.VBox()
+
+    def show() -> None:
+        replace(holder)
+        if across.value == up.value:
+            raise ValueError("Choose two different columns.")
+        X, model = frame[[across.value, up.value]], study.model
+        whole = X.notna().all(axis=1).to_numpy()
+        settings: Any = {"k": model.k, "metric": model.metric, "weights": model.weights, "standardize": True}
+        replace(holder, explorer(X[whole], labels[whole], **settings))
+        words.say(about if whole.all() else f"{about} {count((~whole).sum(), 'row')} with gaps left out.")
+
+    for control in (across, up):
+        control.layout.max_width = "280px"
+        control.observe(lambda _change: words.attempt(show), "value")
+    words.attempt(show)
+    return ipywidgets.VBox([row(across, up, words), holder])
+
+
+def new_row(study: Study) -> Any:
+    """A field for each feature, beside the prediction and its neighbours."""
+    table, answer = study.table, Words().add_class("knn-pane")
+    fields: dict[str, Any] = {}
+    if len(table.features) > MOST_FIELDS:
+        raise ValueError(
+            f"This page holds {MOST_FIELDS} features. For more, use a second file, or study.explain."
+        )
+
+    def show() -> None:
+        explanation = study.explain({name: field.value for name, field in fields.items()})
+        prediction = explanation.prediction if table.task == "classes" else f"{explanation.prediction:.4g}"
+        answer.value = tagged("b", [f"Prediction: {prediction}"]) + explanation._repr_html_()
+
+    for name, categories in table.categories.items():
+        look = {"description": tagged("span", [name]), "description_allow_html": True, "tooltip": name}
+        look |= {"style": {"description_width": "170px"}, "layout": {"width": "300px"}}
+        if categories:
+            fields[name] = ipywidgets.Dropdown(options=categories, **look)
+        else:
+            fields[name] = ipywidgets.FloatText(
+                float(f"{table.X[name].iloc[study.train].median():.6g}"), **look
+            )
+        fields[name].observe(lambda _change: answer.attempt(show), "value")
+    answer.attempt(show)
+    form = ipywidgets.VBox(list(fields.values()), layout={"flex": "0 0 325px"}).add_class("knn-pane")
+    about = Words(
+        "Type a new row. Its neighbours go by their lines in the file, and distances are standardised."
+    )
+    return ipywidgets.VBox([about, ipywidgets.HBox([form, answer])])
+
+
+def second_file(study: Study) -> Any:
+    """Predictions for every row of another file, and a button to save them."""
+    words, holder = (
+        Words("Columns are matched by name. The file need not have the target."),
+        ipywidgets.VBox(),
+    )
+
+    def read() -> None:
+        replace(holder)
+        frame = study.predict(chooser.name, **chooser.options)
+        done = frame.iloc[:, -2].notna().sum()
+        words.say("\n".join([f"Predicted {done:,} of {count(len(frame), 'row')}.", *frame.attrs["notes"]]))
+        first = frame.iloc[:50, [-2, -1, *range(min(8, frame.shape[1] - 2))]].astype(object)
+        lines = [["line", *first], *first.where(first.notna(), "").itertuples(name=None)]
+        cells = [tagged("td" if n else "th", list(map(_brief, line))) for n, line in enumerate(lines)]
+        preview = Words().add_class("knn-pane")
+        preview.value, preview.layout.flex = f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>", "none"
+        replace(holder, saver("Save as CSV", "predictions.csv", partial(write_csv, frame)), preview)
+
+    chooser = FileChooser(read, words.attempt, "", "a path, then Enter")
+    return ipywidgets.VBox([chooser, words, holder])

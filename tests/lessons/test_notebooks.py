@@ -1,0 +1,93 @@
+"""The form of the committed notebooks. nbval checks what they print."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from tests.refresh_notebooks import METADATA, WIDGET_VIEW, all_notebooks, pictures
+
+LESSONS = [path for path in all_notebooks() if path.name[0].isdigit() and path.parent.name == "notebooks"]
+NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?%?")
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
+
+
+def prose(path):
+    return "\n\n".join(cell.source for cell in cells(path, "markdown"))
+
+
+def printed(path):
+    outputs = [output for cell in cells(path, "code") for output in cell.outputs]
+    return "\n".join(output.get("text") or output.data.get("text/plain", "") for output in outputs)
+
+
+@each(all_notebooks())
+def test_saved_executed_and_normalised(path):
+    assert nbformat.read(path, as_version=4).metadata == METADATA
+    code = cells(path, "code")
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    for cell in code:
+        assert "nbval" not in f"{cell.source}{cell.metadata}".lower()
+        for output in cell.outputs:
+            assert output.output_type != "error" and output.get("name") != "stderr"
+            assert WIDGET_VIEW not in output.get("data", {})
+        for output in pictures(cell):
+            assert len(output.metadata["image/png"]["alt"]) > 20
+    assert not re.search(r"site-packages|/(tmp|home|root|Users)/|[A-Z]:\\", printed(path))
+
+
+@each(LESSONS)
+def test_a_lesson_has_its_parts(path):
+    text = prose(path)
+    assert text.startswith("# ") and re.search(r"\d+ minutes", text)
+    assert "14_review.ipynb#Glossary" in text or path.stem == "14_review"
+    assert any("widgets." in cell.source and pictures(cell) for cell in cells(path, "code"))
+    assert "<details>" in text and "## Takeaways" in text
+
+
+@each(all_notebooks())
+def test_links_lead_somewhere(path):
+    for target, heading in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose(path)):
+        other = path.parent / target if target else path
+        assert other.exists(), target
+        if heading:
+            headings = re.findall(r"^#+ (.+)$", prose(other), re.MULTILINE)
+            assert heading in [title.replace(" ", "-") for title in headings]
+
+
+def values(text):
+    """Each number in the text, a percentage also as a fraction."""
+    for written in NUMBER.findall(text.replace("_", "")):
+        value = float(written.replace(",", "").rstrip("%"))
+        yield written, {value, round(value / 100, 10)} if written.endswith("%") else {value}
+
+
+@each([path for path in all_notebooks() if path.parent.name == "notebooks"])
+def test_numbers_in_the_prose_are_backed_by_code(path):
+    lesson, root = path.stem.lstrip("0123456789_"), Path(__file__).parents[2]
+    claims = [
+        *root.glob(f"tests/lessons/test_{lesson}.py"),
+        *root.glob(f"knnlib/lessons/{lesson}/exercises.py"),
+    ]
+    sources = [cell.source for cell in cells(path, "code")] + [file.read_text("utf-8") for file in claims]
+    known = set().union(*(forms for _, forms in values("\n".join([printed(path), *sources]))))
+    text = re.sub(r"\]\([^)]*\)|\d+ minutes|\b(18|19|20)\d\d\b", "", prose(path))
+    stated = [(w, forms) for w, forms in values(text) if "." in w or "%" in w or max(forms) > 30]
+    assert not sorted({written for written, forms in stated if not forms & known})
+
+
+@each(LESSONS[:-1])
+def test_words_in_bold_are_in_the_glossary(path):
+    glossary = prose(LESSONS[-1]).partition("## Glossary")[2].lower()
+    text = prose(path).partition("## Exercises")[0]
+    within_sentences = re.findall(r"(?<=\w )\*\*([\w%][\w% -]{2,})\*\*", text)
+    assert within_sentences
+    assert not [term for term in within_sentences if term.lower().removesuffix("s") not in glossary]

@@ -1,0 +1,289 @@
+import csv
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from knnlib import read_table
+from knnlib.tables import PENGUINS, sheets, write_csv
+from knnlib.tables.columns import key, number, tidy
+
+NAMES = ["Größe", "mass", "kind"]
+VALUES = [[1.5, 3750], [2.25, 950], [-0.5, 12500], [3.125, 4100], [4.5, 800], [5.5, 5000]]
+LABELS = ["Adélie", "None"] * 3
+PLAIN = "Größe,mass,kind\n" + "".join(f"{a},{b},{c}\n" for (a, b), c in zip(VALUES, LABELS, strict=True))
+BODY = PLAIN.partition("\n")[2]
+EUROPEAN = PLAIN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(content, *args, **options):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(path, *args, **options)
+
+    return write_and_read
+
+
+def workbook(path, **pages):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in pages.items():
+        page = book.create_sheet(name)
+        for row in rows:
+            page.append(row)
+    book.save(path)
+    return path
+
+
+SAME = {
+    "plain": PLAIN,
+    "semicolons": PLAIN.replace(",", ";"),
+    "tabs": PLAIN.replace(",", "\t"),
+    "spaces": PLAIN.replace(",", "   "),
+    "spaces under a title": "Birds of the south, weighed in 2020\n" + PLAIN.replace(",", " "),
+    "spaces and decimal commas": EUROPEAN.replace(";", " "),
+    "decimal commas": EUROPEAN,
+    "thousands points": EUROPEAN.replace("3750", "3.750").replace("12500", "12.500"),
+    "thousands commas": PLAIN.replace("3750", '"3,750"').replace("12500", '"12,500"'),
+    "thousands spaces": EUROPEAN.replace("3750", "3\u00a0750").replace("12500", "12 500"),
+    "byte-order mark": PLAIN.encode("utf-8-sig"),
+    "utf-16": PLAIN.replace(",", "\t").encode("utf-16"),
+    "windows": EUROPEAN.encode("cp1252"),
+    "crlf": PLAIN.replace("\n", "\r\n"),
+    "cr": PLAIN.replace("\n", "\r"),
+    "titles": "Birds, 2020\n\nRows:,6\n" + PLAIN,
+    "padded titles": "Birds,,\n,,\n" + PLAIN,
+    "separator hint": "sep=;\n" + EUROPEAN,
+    "units under the header": PLAIN.replace("kind\n", "kind\ncm,g,\n"),
+    "blank rows": PLAIN.replace("None\n", "None\n\n , ,\n"),
+    "trailing separators": PLAIN.replace("\n", ",,\n"),
+    "trailing separator in the header": PLAIN.replace("kind", "kind,"),
+    "trailing separators in the rows": "Größe,mass,kind\n" + BODY.replace("\n", ",\n"),
+    "an empty last column": PLAIN.replace("\n", ",\n").replace("kind,", "kind,notes"),
+    "padded cells": PLAIN.replace(",", " ,  "),
+    "case and spacing": PLAIN.replace("800,Adélie", "800, ADE\u0301 LIE"),
+    "minus sign": PLAIN.replace("-", "−"),
+    "accountants": PLAIN.replace("-0.5", "(0.5)"),
+    "currency": "Größe,mass,kind\n" + BODY.replace("0,", "0 €,"),
+    "total": PLAIN + "Total,27100,all\n",
+    "row names from R": "Größe,mass,kind\n" + "".join(f"r{i},{r}\n" for i, r in enumerate(BODY.split())),
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_one_table_in_many_forms(read, form):
+    table = read(SAME[form])
+    assert [*table.X, table.target] == NAMES
+    assert table.X.to_numpy().tolist() == VALUES
+    assert table.y.tolist() == LABELS
+
+
+def test_workbook_takes_the_largest_sheet_and_says_so(tmp_path):
+    rows = [["Birds"], [], NAMES, *[[*row, label] for row, label in zip(VALUES, LABELS, strict=True)]]
+    rows[3][0] = "1,5"  # typed as text, beside the true number 3.125
+    path = workbook(tmp_path / "b.xlsx", notes=[["a", "b"], [1, "x"], [5, "y"]], birds=rows)
+    table = read_table(path)
+    assert table.X.to_numpy().tolist() == VALUES
+    assert table.lines.tolist() == [4, 5, 6, 7, 8, 9]
+    assert "Not read: 'notes'" in str(table.report)
+    assert read_table(path, sheet="notes").y.tolist() == ["x", "y"]
+    with pytest.raises(ValueError, match="'notes', 'birds'"):
+        read_table(path, sheet="fish")
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        (BODY, ["column 1", "column 2"], 6),
+        ("oops,1,None\n" + BODY, ["column 1", "column 2"], 6),
+        ("0.1,7,rare\n" + BODY, ["column 1", "column 2"], 7),
+        ("x,y,None\n" + BODY, ["x", "y"], 6),
+        ("0,1,2,target\n" + "5,3,9,a\n4,8,1,b\n" * 3, ["0", "1", "2"], 6),
+        ("red,big,yes\nblue,small,no\n" * 3, ["column 1", "column 2"], 6),
+        ("colour,size,ok\n" + "red,big,yes\nblue,small,no\n" * 3, ["colour", "size"], 6),
+        ("red,big,yes\nblue,small,no\nred,small,no\nblue,big,yes\n", ["column 1", "column 2"], 4),
+        ("a,a,kind\n" + BODY, ["a", "a (2)"], 6),
+        ("x,y,kind\n1,2,a\n3,5,b\n", ["x", "y"], 2),
+    ],
+)
+def test_header_or_none(read, text, names, rows):
+    table = read(text)
+    assert (table.features, len(table.y)) == (names, rows)
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN"])
+def test_a_missing_value_costs_its_row(read, gap):
+    table = read(PLAIN.replace("950", gap).replace("800,Adélie", f"800,{gap}"))
+    assert table.report.rows == {"no value in 'mass'": [3], "no value in 'kind'": [6]}
+    assert table.lines.tolist() == [2, 4, 5, 7]
+
+
+def test_every_line_is_used_or_reported(read):
+    table = read("Title,,\n" + PLAIN.replace("950", "lost") + "\nPart 2,,\n" + PLAIN + "1,2\n1,2,3,None\n")
+    assert table.report.rows == {
+        "above the table": [1],
+        "'lost' in 'mass' is not a number": [4],
+        "blank": [9],
+        "only a title or note": [10],
+        "repeats the header": [11],
+        "too few cells": [18],
+        "too many cells": [19],
+    }
+    assert len(table.y) == 19 - 7 - 1
+    assert "7 rows left out" in str(table.report)
+
+
+def test_merged_spellings_are_reported_and_can_be_kept(read):
+    text = "x,genes\n1.5,Aa\n2,Aa\n7,aa\n4,-\n"
+    assert "read 'aa' as 'Aa'" in str(read(text).report)
+    assert read(text, exact_labels=True).y.tolist() == ["Aa", "Aa", "aa", "-"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options", "first"),
+    [
+        ("x;kind\n1,234;a\n2,500;b\n", r"Line 2: '1,234'.*decimal=", {"decimal": ","}, 1.234),
+        ("x;kind\n1.234;a\n2.500;b\n", r"Line 2: '1.234'.*decimal=", {"decimal": ","}, 1234),
+        ("2019,2021,kind\n" + BODY, "header=1.*header=0", {"header": 1}, 1.5),
+        ("x\tkind\n1\ta\n2\tb\n".encode("utf-16-le"), "encoding=", {"encoding": "utf-16-le"}, 1),
+    ],
+)
+def test_what_is_ambiguous_names_the_argument_that_settles_it(read, text, message, options, first):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+    assert read(text, **options).X.iloc[0, 0] == first
+
+
+def test_another_code_page_can_be_named(read):
+    assert read("x,вид\n1,кот\n5,пёс\n".encode("cp1251"), encoding="cp1251").y.tolist() == ["кот", "пёс"]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("", {}, "is empty"),
+        ("x,y,kind\n", {}, "no rows of data"),
+        ("x\n1\n2\n", {}, "one column"),
+        (PLAIN, {"target": "knid"}, "no column 'knid'.*'Größe', 'mass', 'kind'"),
+        (PLAIN, {"features": ["kind"]}, "not the target"),
+        (PLAIN, {"task": "numbers"}, "holds no numbers"),
+        (PLAIN, {"header": 99}, "Line 99"),
+        (PLAIN.replace("950,", '950,"'), {}, "Line 3.*quote"),
+        (PLAIN.replace(".", ",").replace("-", ""), {"header": 1, "separator": ";"}, "one column"),
+        ("x,y,kind\n1,5,2,5,a\n3,5,4,5,b\n", {}, "3 names.*5 cells"),
+        ("x,y,kind\n1,,a\n,2,b\n3,,a\n,5,b\n", {}, "No row is complete"),
+        (b"PK\3\4 cut short", {}, "workbook cannot be read"),
+        (b"\xd0\xcf\x11\xe0" + bytes(500), {}, "neither an xlsx"),
+        (("1," * 5_000 + "a\n") * 2, {}, "5,001 columns"),
+        ("1," * 150_000, {}, "limit is 5,000"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_input_gets_a_plain_message(read, text, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(text, **options)
+
+
+def test_size_limits(tmp_path, monkeypatch):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(200_000_001)
+    with pytest.raises(ValueError, match="limit is 200 MB"):
+        read_table(tmp_path / "big.csv")
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["ZZ1000000"] = 1
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(ValueError, match="702,000,000 cells"):
+        read_table(tmp_path / "far.xlsx")
+    monkeypatch.setattr(sheets, "MOST_BYTES", 10**6)
+    with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", bytes(2 * 10**6))
+    with pytest.raises(ValueError, match="when unpacked"):
+        read_table(tmp_path / "packed.xlsx")
+
+
+def test_penguins_columns_are_judged():
+    table = read_table(PENGUINS, " species")
+    assert table.X.shape == (330, 6)
+    reasons = table.report.columns
+    assert reasons["Sample Number"] == "counts up like row numbers"
+    assert reasons["Individual ID"] == "looks like an identifier"
+    assert (reasons["Date Egg"], reasons["Region"]) == ("dates", "constant")
+    assert reasons["Comments"].startswith("mostly empty")
+    assert reasons["Island"].startswith("categories")
+
+
+def test_other_columns_are_judged(read):
+    rows = [f"{i * 7919 % 101},seen near rock {i},,{i % 3 or '3+'},{i / 7},{'ab'[i % 2]}" for i in range(30)]
+    table = read("PatientID,remark,spare,children,x,kind\n" + "\n".join(rows))
+    assert table.report.columns == {
+        "PatientID": "looks like an identifier",
+        "remark": "free text",
+        "spare": "empty",
+        "children": "categories, used only when chosen",
+    }
+
+
+def test_categories_become_one_column_each(read):
+    table = read("colour,kind\nred,a\nblue,b\nRed,a\n?,b\n")
+    assert table.X.to_dict("list") == {"colour = blue": [0, 1, 0], "colour = red": [1, 0, 1]}
+
+
+@pytest.mark.parametrize(
+    ("cells", "task", "y"),
+    [
+        ("0 1 1.0 0 oops 1", None, [0, 1, 1, 0, 1]),
+        ("1 2 None 1 None 2", None, ["1", "2", "None", "1", "None", "2"]),
+        ("0.5 1 2 3 4 5", None, [0.5, 1, 2, 3, 4, 5]),
+        ("0.5 1 0.50 1 1 1", "classes", ["0.5", "1", "0.5", "1", "1", "1"]),
+    ],
+)
+def test_numeric_targets(read, cells, task, y):
+    text = "x,t\n" + "".join(f"{i / 3},{cell}\n" for i, cell in enumerate(cells.split()))
+    assert read(text, task=task).y.tolist() == y
+
+
+@pytest.mark.parametrize("text", ["1_000", "inf", "1e999", "1.2.3", "14.6 9", "31.01.2024", "-", ".", "e5"])
+def test_near_numbers_are_not_numbers(text):
+    assert np.isnan(number(text))
+    assert np.isnan(number(text, ","))
+
+
+def test_saved_text_is_no_formula_and_numbers_stay_numbers(tmp_path):
+    labels = ["=1+1", "+a", "-b", "@c", "NA", "007", "'d", "\t=e"]
+    write_csv(pd.DataFrame({"=x": -1.5, "label": labels}), tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.reader(file, quoting=csv.QUOTE_NONNUMERIC))
+    assert rows == [["'=x", "label"], *[[-1.5, f"'{label}"] for label in labels]]
+
+
+def test_saving_asks_before_replacing(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("mine")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        write_csv(pd.DataFrame({"x": [1]}), path)
+    assert path.read_text() == "mine"
+    write_csv(pd.DataFrame({"x": [1]}), path, overwrite=True)
+    assert pd.read_csv(path).to_dict("list") == {"x": [1]}
+
+
+TEXTS = st.text("ab1.=+-@'\",;| é$NA?", min_size=1, max_size=5).filter(lambda text: tidy(text) == text)
+NUMBERS = st.floats(-1e9, 1e9) | st.integers(-9999, 9999).map(lambda n: n / 1000)
+
+
+@settings(max_examples=150)
+@given(st.data(), st.lists(TEXTS, min_size=5, max_size=5, unique_by=key))
+def test_what_is_saved_reads_back(tmp_path_factory, data, texts):
+    row = st.tuples(NUMBERS, NUMBERS, st.sampled_from(texts[3:]))
+    frame = pd.DataFrame(data.draw(st.lists(row, min_size=1, max_size=8)), columns=texts[:3])
+    path = tmp_path_factory.getbasetemp() / "points.csv"
+    write_csv(frame, path, overwrite=True)
+    table = read_table(path, features=texts[:2])
+    assert [*table.X, table.target] == texts[:3]
+    assert table.X.to_numpy().tolist() == frame.iloc[:, :2].to_numpy().tolist()
+    assert table.y.tolist() == frame.iloc[:, 2].tolist()
