@@ -6,9 +6,11 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from tests.refresh_notebooks import METADATA, WIDGET_VIEW, all_notebooks, pictures
+from tests.refresh_notebooks import METADATA, NOTEBOOKS, WIDGET_VIEW, all_notebooks, pictures
 
-LESSONS = [path for path in all_notebooks() if path.name[0].isdigit() and path.parent.name == "notebooks"]
+NUMBERED = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
+LESSONS = [path for path in NUMBERED if not path.stem.endswith("_project")]
+GLOSSARY = NOTEBOOKS / "glossary.ipynb"
 NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?%?")
 
 
@@ -48,7 +50,7 @@ def test_saved_executed_and_normalised(path):
 def test_a_lesson_has_its_parts(path):
     text = prose(path)
     assert text.startswith("# ") and re.search(r"\d+ minutes", text)
-    assert "14_review.ipynb#Glossary" in text or path.stem == "14_review"
+    assert "[glossary](" in text
     assert any("widgets." in cell.source and pictures(cell) for cell in cells(path, "code"))
     assert "<details>" in text and "## Takeaways" in text
 
@@ -70,7 +72,7 @@ def values(text):
         yield written, {value, round(value / 100, 10)} if written.endswith("%") else {value}
 
 
-@each([path for path in all_notebooks() if path.parent.name == "notebooks"])
+@each([*NUMBERED, NOTEBOOKS / "explorer.ipynb"])
 def test_numbers_in_the_prose_are_backed_by_code(path):
     lesson, root = path.stem.lstrip("0123456789_"), Path(__file__).parents[2]
     claims = [
@@ -84,10 +86,10 @@ def test_numbers_in_the_prose_are_backed_by_code(path):
     assert not sorted({written for written, forms in stated if not forms & known})
 
 
-@each(LESSONS[:-1])
+@each(NUMBERED)
 def test_words_in_bold_are_in_the_glossary(path):
-    glossary = prose(LESSONS[-1]).partition("## Glossary")[2].lower()
+    glossary = prose(GLOSSARY).lower()
     text = prose(path).partition("## Exercises")[0]
     within_sentences = re.findall(r"(?<=\w )\*\*([\w%][\w% -]{2,})\*\*", text)
-    assert within_sentences
+    assert within_sentences or path.stem.endswith(("_review", "_project"))
     assert not [term for term in within_sentences if term.lower().removesuffix("s") not in glossary]
