@@ -37,18 +37,36 @@ class Sheet:
     skipped: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
 
 
-def read_sheet(
-    path: Path, header: int | None, separator: str | None, sheet: str | None, encoding: str | None
-) -> Sheet:
-    """The table in a file. Each option that is None is worked out from the file."""
+@dataclass
+class Cells:
+    """A file's rows of text by line number, none left out. A workbook has no `separator`."""
+
+    rows: Rows
+    separator: str | None
+    note: str
+
+
+def read_cells(
+    path: str | Path, separator: str | None = None, sheet: str | None = None, encoding: str | None = None
+) -> Cells:
+    """Every row of a file as text, with no guess at a header and nothing taken for a number or a gap."""
+    path = Path(path).expanduser()
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {str(path)!r}. A relative path starts in {Path.cwd()}.")
     _limit(path.stat().st_size, MOST_BYTES, "bytes")
     data = path.read_bytes()
     if data.startswith(b"PK\3\4"):
         rows, note = _workbook_rows(data, sheet)
-    else:
-        rows, separator, note = _text_rows(data, separator, encoding)
+        return Cells(rows, None, note)
+    return Cells(*_text_rows(data, separator, encoding))
+
+
+def read_sheet(
+    path: Path, header: int | None, separator: str | None, sheet: str | None, encoding: str | None
+) -> Sheet:
+    """The table in a file. Each option that is None is worked out from the file."""
+    cells = read_cells(path, separator, sheet, encoding)
+    rows, separator, note = cells.rows, cells.separator, cells.note
     filled = {line: row for line, row in rows.items() if any(row)}
     if not filled:
         raise ValueError(f"{path.name} is empty.")
