@@ -9,12 +9,15 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from knnlib.plots.figures import picture
-from knnlib.plots.theme import GREY, INK, PURPLE
+from knnlib.plots.theme import GREEN, GREY, INK, PURPLE
 
 # Curves are not classes, so they keep clear of red and blue.
 HELD_OUT: Any = {"color": PURPLE, "marker": "o", "ms": 4, "lw": 2}
 TRAINING: Any = {"color": GREY, "ls": "--", "lw": 1.6}
 PEAK: Any = {"ls": "", "marker": "D", "ms": 10, "mfc": "none", "mec": INK, "mew": 1.5, "zorder": 4}
+TRUTH: Any = {"color": INK, "ls": "--", "lw": 1.5, "zorder": 2.5}
+FIT: Any = {"color": GREEN, "lw": 2.2, "zorder": 2.6}
+DOTS: Any = {"color": GREY, "ls": "", "marker": "o", "ms": 4.5}
 
 
 def k_axis(ax: Axes, ks: ArrayLike) -> None:
@@ -39,6 +42,11 @@ def line(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> Line2D:
     drawn = Line2D(np.atleast_1d(x), np.atleast_1d(y), **look)
     ax.add_artist(drawn)
     return drawn
+
+
+def line_key(ax: Axes, looks: dict[str, dict], **place: Any) -> None:
+    """A key to lines, from each one's name and look. `place` goes to matplotlib's `legend`."""
+    ax.legend([Line2D([], [], **look) for look in looks.values()], list(looks), **place)
 
 
 def cursor(ax: Axes, x: float, y: float | None = None) -> None:

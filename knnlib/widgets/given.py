@@ -1,0 +1,81 @@
+"""An instructor's own X and y in a lesson's widget, with menus to choose the columns to draw."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+import traitlets
+
+from knnlib.models import KNNClassifier, KNNRegressor
+from knnlib.widgets.controls import menu
+from knnlib.widgets.pointer import Handle
+
+MOST_ROWS, MOST_CLASSES = 20_000, 20
+
+
+class Given(ipywidgets.HBox):
+    """The caller's X and y, or else what `default()` returns; and the control that picks `count` columns.
+
+    Its value is the chosen columns' names. It shows menus only if there is a choice. With `regression`, y
+    holds numbers instead of classes. The widget needs at least `fewest` rows.
+    """
+
+    value: Any = traitlets.Tuple()
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        default: Callable[[], tuple[Any, Any]] | None = None,
+        *,
+        count: int = 2,
+        regression: bool = False,
+        fewest: int = 2,
+    ) -> None:
+        self.is_default = X is None and y is None and default is not None
+        if self.is_default and default:
+            X, y = default()
+        elif X is None or y is None:
+            raise ValueError("Give both X (a table of features) and y (one value for each of its rows).")
+        model = (KNNRegressor if regression else KNNClassifier)(k=1).fit(X, y)  # refuses what is not data
+        rows, width = model.X_.shape
+        if width < count:
+            raise ValueError(f"This picture draws {count} columns, but X has only {width}.")
+        if not fewest <= rows <= MOST_ROWS:
+            raise ValueError(f"X has {rows:,} rows; give this picture from {fewest} to {MOST_ROWS:,}.")
+        if not regression and (classes := len(set(model.y_))) > MOST_CLASSES:
+            raise ValueError(f"y has {classes:,} classes; a picture can tell up to {MOST_CLASSES} apart.")
+        numbered = ["x", "y"][:width] if width <= 2 else [f"column {number}" for number in range(width)]
+        names = [str(name) for name in getattr(X, "columns", numbered)]
+        if len(set(names)) < width:
+            raise ValueError(f"Two columns of X are called {max(names, key=names.count)!r}; rename one.")
+        self.X = pd.DataFrame(model.X_, X.index if isinstance(X, pd.DataFrame) else None, names, copy=True)
+        self.y = np.array(model.y_)
+        menus = [menu(axis, names[at], names) for at, axis in enumerate(["across", "up"][:count])]
+        super().__init__(menus if width > count else (), value=tuple(names[:count]))
+        self.add_class("knn-given")
+        for control in menus:
+            control.observe(self._chosen, "value")
+
+    def _chosen(self, change: Any) -> None:
+        for other in self.children:
+            if other is not change.owner and other.value == change.new:
+                other.value = change.old  # a column against itself shows nothing, so the two swap
+        self.value = tuple(control.value for control in self.children)
+
+    def pick(self, columns: tuple[str, ...]) -> tuple[pd.DataFrame, np.ndarray]:
+        """X with just these columns, and y."""
+        return self.X[list(columns)], self.y
+
+    def query(self, xy: Any = None, **options: Any) -> Handle:
+        """A query to drag. It starts at `xy` or among the points, and rejoins them if the columns change."""
+
+        def middle() -> tuple[float, float]:
+            medians = self.pick(self.value)[0].median().tolist()
+            return medians[0], medians[-1]
+
+        handle = Handle(middle() if xy is None else xy, **options)
+        self.observe(lambda _change: setattr(handle, "value", middle()), "value")
+        return handle
