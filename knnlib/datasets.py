@@ -1,9 +1,10 @@
-"""The course's data. Each function returns `(X, y)`: a table of features, and one label per row.
+"""The course's data. Each data set is `(X, y)`: a table of features, and one label or target per row.
 
 Real data comes from installed packages; everything else is simulated, and the same seed gives the same draw.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,8 @@ _PENGUIN_COLUMNS = {
     "flipper_length_mm": "flipper length (mm)",
     "body_mass_g": "body mass (g)",
 }
+# The floods, thefts and impostors of each day.
+_ATTACKS = {"Monday": (30, 0, 0), "Tuesday": (35, 15, 0), "Wednesday": (0, 0, 20)}
 
 
 def six_points() -> Data:
@@ -120,3 +123,45 @@ def stretched(n: int = 150, noise: float = 1.05, seed: int = 0) -> Data:
     """The three blobs, with x in a unit 100 times smaller than that of y (simulated)."""
     X, y = blobs(n, noise, seed)
     return X * [100, 1], y
+
+
+def true_curve(x: Any) -> Any:
+    """The target of `wave` without its noise, at a number or an array of them: a wave on a slope."""
+    return 3 + 0.5 * x + 2 * np.sin(x)
+
+
+def wave(n: int = 40, noise: float = 1, seed: int = 0) -> tuple[NDArray, NDArray]:
+    """One feature from 0 to 10, and as target `true_curve` plus noise of that spread (simulated)."""
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 10, n)
+    return x[:, None], true_curve(x) + noise * rng.normal(size=n)
+
+
+def true_border(x: Any) -> Any:
+    """The height at which Blue, below, gives way to Red in `wavy_classes`."""
+    return 5 + 2.5 * np.sin(0.4 * np.pi * x)
+
+
+def wavy_classes(n: int = 300, seed: int = 0) -> tuple[NDArray, NDArray]:
+    """Points on either side of `true_border`. Each label is wrong with a chance of 15% (simulated)."""
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(0, 10, (n, 2))
+    return X, np.where((X[:, 1] > true_border(X[:, 0])) ^ (rng.random(n) < 0.15), "Red", "Blue")
+
+
+def connections(day: str, seed: int = 0) -> Data:
+    """1,000 network connections of Monday, Tuesday or Wednesday, and the kind of each (simulated)."""
+    if day not in _ATTACKS:
+        raise ValueError(f"There is no traffic for {day!r}; choose from {list(_ATTACKS)}.")
+    rng = np.random.default_rng([seed, list(_ATTACKS).index(day)])
+    floods, thefts, impostors = _ATTACKS[day]
+    normal, angles = 1000 - floods - thefts - impostors, rng.uniform(0, 2 * np.pi, impostors)
+    points = [
+        rng.normal((15, 15), 0.8, (400, 2)),  # status checks
+        rng.normal((35, 62), (9, 11), (normal - 400, 2)).clip(1, 99),  # people at work
+        rng.normal((62, 10), 0.1, (floods, 2)),
+        rng.uniform((75, 45), (97, 95), (thefts, 2)),
+        15 + rng.uniform(5, 6.5, (impostors, 1)) * np.c_[np.cos(angles), np.sin(angles)],
+    ]
+    kinds = np.repeat(["normal", "flood", "theft", "impostor"], [normal, floods, thefts, impostors])
+    return pd.DataFrame(np.vstack(points), columns=["sent (kB)", "received (kB)"]), kinds

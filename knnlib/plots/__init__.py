@@ -28,7 +28,9 @@ from knnlib.plots.geometry import (
     voronoi_edges,
     window,
 )
+from knnlib.plots.images import gallery
 from knnlib.plots.maps import DecisionMaps, decision_map, tinted
+from knnlib.plots.network import traffic
 from knnlib.plots.results import confusion
 from knnlib.plots.theme import BLUE, GOLD, GREEN, GREY, INK, PURPLE, RED, class_styles
 from knnlib.plots.votes import vote
@@ -53,6 +55,7 @@ __all__ = [
     "confusion",
     "cursor",
     "decision_map",
+    "gallery",
     "k_axis",
     "legend",
     "line",
@@ -68,6 +71,7 @@ __all__ = [
     "show_curve",
     "spokes",
     "tinted",
+    "traffic",
     "voronoi_edges",
     "vote",
     "window",

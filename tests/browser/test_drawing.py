@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.lessons.test_11 import strokes
+from tests.lessons.test_digits import strokes
 
 
 def test_a_digit_drawn_with_the_mouse_is_read(lab):

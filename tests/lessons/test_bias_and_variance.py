@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import norm
 
 from knnlib import KNNClassifier, KNNRegressor, widgets
+from knnlib.datasets import wave
 from knnlib.exercises import grade, solution
 from knnlib.lessons.bias_and_variance.exercises import mystery_maps, mystery_rows
 from knnlib.lessons.bias_and_variance.widgets import (
@@ -14,7 +15,6 @@ from knnlib.lessons.bias_and_variance.widgets import (
     true_error,
     wavy_classes,
 )
-from knnlib.lessons.regression.widgets import wave
 
 
 def percentages(live):

@@ -6,8 +6,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import LocalOutlierFactor
 
 from knnlib import KNNClassifier, nearest, widgets
+from knnlib.datasets import connections
 from knnlib.exercises import grade
-from knnlib.lessons.intrusions.widgets import connections
 from tests.driving import drag
 
 

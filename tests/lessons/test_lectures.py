@@ -10,9 +10,8 @@ from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KDTree
 
 from knnlib import KNNClassifier, KNNRegressor, datasets, loo_curve, nearest, widgets
+from knnlib.datasets import connections, wave
 from knnlib.lessons.bias_and_variance.widgets import error_parts
-from knnlib.lessons.intrusions.widgets import connections
-from knnlib.lessons.regression.widgets import wave
 from tests.refresh_notebooks import NOTEBOOKS
 from tests.test_notebooks import LESSONS, prose, values
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from knnlib import KNNRegressor, datasets, loo_curve, widgets
+from knnlib.datasets import true_curve, wave
 from knnlib.exercises import grade
-from knnlib.lessons.regression.widgets import true_curve, wave
 
 X, y = wave()
 

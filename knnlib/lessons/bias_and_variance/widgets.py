@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from knnlib import plots
+from knnlib.datasets import true_border, true_curve, wave, wavy_classes
 from knnlib.distances import Floats
-from knnlib.lessons.regression.widgets import TRUTH, line_key, true_curve, wave
+from knnlib.lessons.regression.widgets import TRUTH, line_key
 from knnlib.models import KNNClassifier
 from knnlib.plots.maps import tinted
 from knnlib.voting import running_means
@@ -92,18 +93,6 @@ def bias_and_variance(k: int = 1, noise: float = 1) -> Live:
         return frame
 
     return Live(stage, controls, (860, 390))
-
-
-def true_border(x: Floats) -> Floats:
-    """The height at which Blue, below, gives way to Red."""
-    return 5 + 2.5 * np.sin(0.4 * np.pi * x)
-
-
-def wavy_classes(n: int = 300, seed: int = 0) -> tuple[Floats, NDArray]:
-    """Simulated points on either side of the true border. Each label is wrong with a chance of 15%."""
-    rng = np.random.default_rng(seed)
-    X = rng.uniform(0, 10, (n, 2))
-    return X, np.where((X[:, 1] > true_border(X[:, 0])) ^ (rng.random(n) < 0.15), "Red", "Blue")
 
 
 def three_maps(k: int = 1) -> Live:

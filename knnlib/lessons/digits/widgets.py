@@ -1,18 +1,18 @@
 """Digits as pictures: their neighbours, a shift by a pixel, and a pad to draw on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 from sklearn.model_selection import train_test_split
 
 from knnlib import datasets, plots
 from knnlib.models import KNNClassifier
+from knnlib.plots.images import fill_gallery, gallery_axes
 from knnlib.widgets.controls import slider
 from knnlib.widgets.live import Frame, Live
 from knnlib.widgets.pointer import Event
@@ -22,27 +22,6 @@ Stroke = list[tuple[float, float]]
 _MOST = 8  # neighbours on show
 # The data set's digits, on their 32 x 32 dots: the room for the pen's centre, and the dots that are inked.
 _WIDTH, _HEIGHT, _INK = 14, 27, 312
-
-
-def gallery(ax: Axes, images: ArrayLike, captions: Iterable, columns: int = 10) -> None:
-    """Draw rows of 64 pixels as pictures, each over its caption."""
-    _shelves(ax, len(np.asarray(images)), columns)
-    _hang(ax, images, captions, columns)
-
-
-def _shelves(ax: Axes, count: int, columns: int) -> None:
-    ax.set(xlim=(-1, 10 * columns - 1), ylim=(12 * np.ceil(count / columns) - 0.5, -0.5), aspect="equal")
-    ax.set_axis_off()
-
-
-def _hang(ax: Axes, images: ArrayLike, captions: Iterable, columns: int) -> None:
-    corners = np.dstack(np.meshgrid(range(9), range(9)))
-    for place, (pixels, caption) in enumerate(zip(np.asarray(images), captions, strict=True)):
-        left, top = 10 * (place % columns), 12 * (place // columns)
-        greys = np.outer(0.94 * (1 - pixels / 16), [1, 1, 1])
-        mesh = QuadMesh(corners + np.array([left, top]), facecolors=greys, antialiased=False)
-        ax.add_collection(mesh, autolim=False)
-        ax.text(left + 4, top + 8.5, caption, ha="center", va="top")
 
 
 def prepared(strokes: Sequence[Stroke]) -> NDArray:
@@ -63,8 +42,8 @@ def prepared(strokes: Sequence[Stroke]) -> NDArray:
 
 def _panels(query: Axes, neighbours: Axes, model: KNNClassifier) -> Callable[..., str]:
     """Lay out a query and its neighbours; give the function that shows them and returns the verdict."""
-    _shelves(query, 1, 1)
-    _shelves(neighbours, _MOST, 4)
+    gallery_axes(query, 1, 1)
+    gallery_axes(neighbours, _MOST, 4)
     query.set_title("The query")
     neighbours.set_title("Nearest first: label (distance)")
 
@@ -72,9 +51,9 @@ def _panels(query: Axes, neighbours: Axes, model: KNNClassifier) -> Callable[...
         moved = ndimage.shift(pixels.reshape(8, 8), (0, shift), order=0).ravel()
         model.k = k
         vote = model.explain(moved)
-        _hang(query, [moved], [f"read as {vote.prediction}"], 1)
+        fill_gallery(query, [moved], [f"read as {vote.prediction}"], 1)
         captions = [f"{label} ({d:.0f})" for label, d in zip(vote.labels, vote.distances, strict=True)]
-        _hang(neighbours, model.X_[vote.rows], captions, 4)
+        fill_gallery(neighbours, model.X_[vote.rows], captions, 4)
         return f"Read as {vote.prediction}. The neighbours' labels: {', '.join(map(str, vote.labels))}."
 
     return show

@@ -9,7 +9,7 @@ from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
 
 def _smallest_k_that_catches_all() -> int:
-    from knnlib.lessons.intrusions.widgets import connections  # drawing code is slow to import
+    from knnlib.datasets import connections
 
     tuesday, kinds = connections("Tuesday")
     distances, _ = nearest(connections("Monday")[0], tuesday[kinds != "normal"], k=40)

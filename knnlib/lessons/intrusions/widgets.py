@@ -1,61 +1,18 @@
 """Simulated network traffic, and two alarms for it."""
 
 import numpy as np
-import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike, NDArray
 
 from knnlib import plots
-from knnlib.datasets import Data
+from knnlib.datasets import connections
 from knnlib.neighbors import nearest
-from knnlib.plots.theme import Style
+from knnlib.plots.network import KILOBYTES, KINDS, connection_marks
 from knnlib.widgets.controls import menu, slider, tick
 from knnlib.widgets.live import Frame, Live
 from knnlib.widgets.pointer import Handle
 
-STYLES = {
-    "normal": Style(plots.BLUE, "o"),
-    "flood": Style(plots.RED, "s"),
-    "theft": Style(plots.GOLD, "^"),
-    "impostor": Style(plots.GREEN, "D"),
-}
-# Floods, thefts and impostors.
-_ATTACKS = {"Monday": (30, 0, 0), "Tuesday": (35, 15, 0), "Wednesday": (0, 0, 20)}
 _MOST = 40  # neighbours
-
-
-def connections(day: str, seed: int = 0) -> Data:
-    """1,000 simulated connections of Monday, Tuesday or Wednesday, and the kind of each."""
-    if day not in _ATTACKS:
-        raise ValueError(f"There is no traffic for {day!r}; choose from {list(_ATTACKS)}.")
-    rng = np.random.default_rng([seed, list(_ATTACKS).index(day)])
-    floods, thefts, impostors = _ATTACKS[day]
-    normal, angles = 1000 - floods - thefts - impostors, rng.uniform(0, 2 * np.pi, impostors)
-    points = [
-        rng.normal((15, 15), 0.8, (400, 2)),
-        rng.normal((35, 62), (9, 11), (normal - 400, 2)).clip(1, 99),
-        rng.normal((62, 10), 0.1, (floods, 2)),
-        rng.uniform((75, 45), (97, 95), (thefts, 2)),
-        15 + rng.uniform(5, 6.5, (impostors, 1)) * np.c_[np.cos(angles), np.sin(angles)],
-    ]
-    kinds = np.repeat(list(STYLES), [normal, floods, thefts, impostors])
-    return pd.DataFrame(np.vstack(points), columns=["sent (kB)", "received (kB)"]), kinds
-
-
-def _dots(ax: Axes, xy: ArrayLike, kinds: NDArray) -> None:
-    # Without the usual white edges, which would wash out a tight cluster.
-    for kind, (colour, marker) in STYLES.items():
-        look = {"ls": "", "marker": marker, "ms": 3 if kind == "normal" else 5, "mew": 0, "color": colour}
-        plots.line(ax, *np.asarray(xy)[kinds == kind].T, **look)
-
-
-def traffic(ax: Axes, X: pd.DataFrame, kinds: NDArray) -> None:
-    """Draw connections, with a key to the kinds among them."""
-    plots.plane(ax, X, (0, 100, 0, 100))
-    _dots(ax, X, kinds)
-    plots.legend(ax, {kind: style for kind, style in STYLES.items() if kind in kinds})
 
 
 def alarm(threshold: float = 7, k: int = 5, day: str = "Tuesday", keep_attacks: bool = False) -> Live:
@@ -67,20 +24,20 @@ def alarm(threshold: float = 7, k: int = 5, day: str = "Tuesday", keep_attacks: 
         points, attack = X.to_numpy(), kinds != "normal"
         distances, _ = nearest(monday if keep_attacks else monday[monday_kinds == "normal"], X, k=_MOST)
         plane, strips = figure.subplots(1, 2, width_ratios=[1, 1.15])
-        plots.plane(plane, X, (0, 100, 0, 100))
+        plots.plane(plane, X, KILOBYTES)
         plane.set_title(f"{day}: alarms are ringed")
-        names = [kind for kind in STYLES if kind in kinds]
+        names = [kind for kind in KINDS if kind in kinds]
         heights = np.array([names.index(kind) for kind in kinds]) + np.arange(len(X)) * 0.618 % 1 * 0.6 - 0.3
         plots.log_scale(strips)
         strips.set(xlim=(0.001, 100), ylim=(len(names) - 0.5, -0.5), title="Alarms are right of the line")
         strips.set_yticks(range(len(names)), names)
         strips.set_xlabel("score: distance to the k-th neighbour (kB)")
         strips.minorticks_off()
-        _dots(plane, points, kinds)
+        connection_marks(plane, points, kinds)
 
         def scored(k: int) -> Frame:
             scores = distances[:, k - 1]
-            _dots(strips, np.c_[scores, heights], kinds)
+            connection_marks(strips, np.c_[scores, heights], kinds)
 
             def frame(threshold: float) -> str:
                 raised = scores > threshold
@@ -114,8 +71,8 @@ def local_scale(k: int = 5, query: tuple[float, float] = (20, 15)) -> Live:
 
     def stage(figure: Figure) -> Frame:
         whole, close_up = figure.subplots(1, 2)
-        plots.plane(whole, X, (0, 100, 0, 100))
-        _dots(whole, normal, kinds)
+        plots.plane(whole, X, KILOBYTES)
+        connection_marks(whole, normal, kinds)
         whole.set_title("Monday's normal traffic")
         close_up.set(xticks=[], yticks=[], aspect="equal", title="Around the query")
         close_up.set_xlabel("dashed: the query's circle\nsolid: its neighbours' circles")
@@ -126,7 +83,7 @@ def local_scale(k: int = 5, query: tuple[float, float] = (20, 15)) -> Live:
             own, theirs = distances[-1], radii[rows, k - 1]
             reach = 1.05 * max(own, (distances + theirs).max())
             close_up.set(xlim=(query[0] - reach, query[0] + reach), ylim=(query[1] - reach, query[1] + reach))
-            _dots(close_up, normal, kinds)
+            connection_marks(close_up, normal, kinds)
             look = {"offset_transform": close_up.transData, "fc": "none", "ec": plots.PURPLE, "zorder": 4}
             close_up.add_collection(
                 EllipseCollection(2 * theirs, 2 * theirs, 0, units="xy", offsets=normal[rows], **look)

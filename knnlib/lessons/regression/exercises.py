@@ -14,7 +14,7 @@ def _on_a_line(targets: list[float], distances: list[float], k: int, weights: st
 
 def _against_one(k: int) -> str:
     """What the widget shows at a wrong k."""
-    from knnlib.lessons.regression.widgets import wave
+    from knnlib.datasets import wave
 
     if k not in range(1, 40):
         return "Leave-one-out has an RMSE only for the whole numbers from 1 to 39."
@@ -122,7 +122,7 @@ EXERCISES = [
         "too_smooth",
         solution="""
             from knnlib import KNNRegressor, loo_curve
-            from knnlib.lessons.regression.widgets import wave
+            from knnlib.datasets import wave
 
             # What the slider shows, for every k at once.
             curve = loo_curve(KNNRegressor(), *wave(), ks=range(1, 40))

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from knnlib import plots
-from knnlib.distances import Floats
+from knnlib.datasets import true_curve, wave
 from knnlib.evaluation import loo_curve
 from knnlib.models import KNNRegressor
 from knnlib.voting import running_means
@@ -19,18 +19,6 @@ from knnlib.widgets.pointer import Handle
 TRUTH: dict = {"color": plots.INK, "ls": "--", "lw": 1.5, "zorder": 2.5}
 FIT: dict = {"color": plots.GREEN, "lw": 2.2, "zorder": 2.6}
 DOTS: dict = {"color": plots.GREY, "ls": "", "marker": "o", "ms": 4.5}
-
-
-def true_curve(x: Floats) -> Floats:
-    """The target without its noise: a wave on a slope."""
-    return 3 + 0.5 * x + 2 * np.sin(x)
-
-
-def wave(n: int = 40, noise: float = 1, seed: int = 0) -> tuple[Floats, Floats]:
-    """Simulated data: one feature from 0 to 10, and the true curve plus noise of that standard deviation."""
-    rng = np.random.default_rng(seed)
-    x = rng.uniform(0, 10, n)
-    return x[:, None], true_curve(x) + noise * rng.normal(size=n)
 
 
 def line_key(ax: Axes, looks: dict[str, dict], **place: Any) -> None:
