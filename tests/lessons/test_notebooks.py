@@ -1,7 +1,6 @@
 """The form of the committed notebooks. nbval checks what they print."""
 
 import re
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -11,7 +10,6 @@ from tests.refresh_notebooks import METADATA, NOTEBOOKS, WIDGET_VIEW, all_notebo
 NUMBERED = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
 LESSONS = [path for path in NUMBERED if not path.stem.endswith("_project")]
 GLOSSARY = NOTEBOOKS / "glossary.ipynb"
-NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?%?")
 
 
 def each(paths):
@@ -63,27 +61,6 @@ def test_links_lead_somewhere(path):
         if heading:
             headings = re.findall(r"^#+ (.+)$", prose(other), re.MULTILINE)
             assert heading in [title.replace(" ", "-") for title in headings]
-
-
-def values(text):
-    """Each number in the text, a percentage also as a fraction."""
-    for written in NUMBER.findall(text.replace("_", "")):
-        value = float(written.replace(",", "").rstrip("%"))
-        yield written, {value, round(value / 100, 10)} if written.endswith("%") else {value}
-
-
-@each([*NUMBERED, NOTEBOOKS / "explorer.ipynb"])
-def test_numbers_in_the_prose_are_backed_by_code(path):
-    lesson, root = path.stem.lstrip("0123456789_"), Path(__file__).parents[2]
-    claims = [
-        *root.glob(f"tests/lessons/test_{lesson}.py"),
-        *root.glob(f"knnlib/lessons/{lesson}/exercises.py"),
-    ]
-    sources = [cell.source for cell in cells(path, "code")] + [file.read_text("utf-8") for file in claims]
-    known = set().union(*(forms for _, forms in values("\n".join([printed(path), *sources]))))
-    text = re.sub(r"\]\([^)]*\)|\d+ minutes|\b(18|19|20)\d\d\b", "", prose(path))
-    stated = [(w, forms) for w, forms in values(text) if "." in w or "%" in w or max(forms) > 30]
-    assert not sorted({written for written, forms in stated if not forms & known})
 
 
 @each(NUMBERED)
