@@ -20,7 +20,9 @@ class Explanation:
     """A query's neighbours, nearest first, and how they lead to the prediction.
 
     `tally` maps each label among them to its total, winner first. A regressor's labels are its targets.
-    `weights` is None in a plain vote or mean.
+    `weights` is None in a plain vote or mean. `verdict` is one sentence with the tally and the result.
+    `weight_note` (on exact matches and class weights) and `tie_note` (on a tie for the last place) are
+    often empty.
     """
 
     prediction: Any
@@ -30,8 +32,15 @@ class Explanation:
     labels: NDArray
     weights: Floats | None
     tally: dict[Any, float]
-    summary: str
+    verdict: str
+    weight_note: str
+    tie_note: str
     heading: str
+
+    @property
+    def summary(self) -> str:
+        """The verdict, followed by any notes."""
+        return " ".join(filter(None, [self.verdict, self.weight_note, self.tie_note]))
 
     def _table(self) -> list[list[str]]:
         columns = {
@@ -61,11 +70,12 @@ class Explanation:
 def explain_vote(model: "KNNClassifier", distances: Floats, rows: Ints) -> Explanation:
     """Explain a classifier's answer to one query, given its k neighbours and the runner-up."""
     codes = model.codes_[rows[:, : model.k]]
-    (winner,), totals = vote(codes, distances[:, : model.k], len(model.classes_), model.weights, model.ties)
+    worth = model.vote_weights(distances[:, : model.k], rows[:, : model.k])
+    (winner,), totals = vote(codes, worth, len(model.classes_), model.ties)
     level = leaders(totals)[0]
     present = sorted(dict.fromkeys(codes[0]), key=lambda c: (c != winner, -float(f"{totals[0, c]:.9g}")))
     labels = dict(zip(present, model.classes_[present].tolist(), strict=True))
-    counting = model.weights == "uniform" or distances[0, 0] == 0
+    counting = not model.class_weight and (model.weights == "uniform" or distances[0, 0] == 0)
     tally = {labels[code]: (int if counting else float)(totals[0, code]) for code in present}
     # "3 2, 8 1" would be unreadable, so labels that end in a digit get their totals in brackets.
     form = "{} ({})" if any(str(label)[-1:].isdigit() for label in tally) else "{} {}"
@@ -90,7 +100,7 @@ def explain_vote(model: "KNNClassifier", distances: Floats, rows: Ints) -> Expla
         else:
             verdict = f"a tie, and {verdict} as the tied class with the nearest member"
     sentence = f"{count.replace(prefix, prefix.title(), 1)}: {verdict}."
-    return _explanation(model, distances, rows, labels[winner], tally, sentence, "label")
+    return _explanation(model, distances, rows, worth[0], labels[winner], tally, sentence, "label")
 
 
 def explain_mean(model: "KNNRegressor", distances: Floats, rows: Ints) -> Explanation:
@@ -113,32 +123,51 @@ def explain_mean(model: "KNNRegressor", distances: Floats, rows: Ints) -> Explan
         )
         sentence = f"The {kind} of {what} is {_short(mean)}."
     tally = dict(sorted(tally.items(), key=lambda item: -item[1]))
-    return _explanation(model, distances, rows, mean, tally, sentence, "target")
+    return _explanation(model, distances, rows, worth, mean, tally, sentence, "target")
 
 
 def _explanation(
-    model: "KNN", distances: Floats, rows: Ints, prediction: Any, tally: dict, sentence: str, heading: str
+    model: "KNN",
+    distances: Floats,
+    rows: Ints,
+    worth: Floats,
+    prediction: Any,
+    tally: dict,
+    verdict: str,
+    heading: str,
 ) -> Explanation:
-    """Add what both models share: the table, and a note on exact matches or a tie for the last place."""
+    """Add what both models share: the table, and the notes."""
     k, near, found = model.k, distances[0], rows[0]
     names = [model.names_[row] for row in found.tolist()]
-    weighted = model.weights == "distance"
-    matches = np.count_nonzero(near[:k] == 0) if weighted else 0
-    notes = []
+    by_distance, by_class = model.weights == "distance", getattr(model, "class_weight", None)
+    matches = np.count_nonzero(near[:k] == 0) if by_distance else 0
+    notes, tie_note = [], ""
     if matches:
         who = "1 neighbour is" if matches == 1 else f"{matches} neighbours are"
-        notes.append(f"{who} at distance 0, and under 1/d only exact matches count")
+        notes.append(f"{who} at distance 0, and under 1/d only exact matches count.")
+    if by_class == "balanced":
+        notes.append("The rarer a class is, the more its votes count.")
+    elif by_class:
+        notes.append("Each vote is multiplied by its class's weight.")
     if len(found) > k and _equal(near, k - 1, k) and matches in (0, k):
-        notes.append(
-            f"rows {names[k - 1]} and {names[k]} tie for the last place, and {names[k]} is left out "
-            "because it is listed later"
+        tie_note = (
+            f"Rows {names[k - 1]} and {names[k]} tie for the last place, and {names[k]} is left out "
+            "because it is listed later."
         )
-    note = "; ".join(notes)
-    summary = f"{sentence} {note[0].upper()}{note[1:]}." if note else sentence
-    weights = neighbor_weights(distances[:, :k], "distance")[0] if weighted else None
+    weights = worth if by_distance or by_class else None
     found = found[:k]
     return Explanation(
-        prediction, found, names[:k], near[:k], model.y_[found], weights, tally, summary, heading
+        prediction,
+        found,
+        names[:k],
+        near[:k],
+        model.y_[found],
+        weights,
+        tally,
+        verdict,
+        " ".join(notes),
+        tie_note,
+        heading,
     )
 
 

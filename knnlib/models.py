@@ -13,8 +13,26 @@ from sklearn.utils import column_or_1d
 from knnlib.distances import Floats, Ints, exponent
 from knnlib.explanation import Explanation, explain_mean, explain_vote
 from knnlib.neighbors import Neighbors, Search
-from knnlib.validation import as_column, as_queries, as_table, as_targets, check_choice, check_k, column_names
-from knnlib.voting import TIES, WEIGHTS, running_means, vote
+from knnlib.validation import (
+    as_column,
+    as_queries,
+    as_table,
+    as_targets,
+    check_choice,
+    check_class_weight,
+    check_k,
+    column_names,
+)
+from knnlib.voting import (
+    TIES,
+    WEIGHTS,
+    balanced_weights,
+    neighbor_weights,
+    renumbered,
+    running_means,
+    running_votes,
+    vote,
+)
 
 
 class KNN(BaseEstimator):
@@ -99,6 +117,8 @@ class KNNClassifier(ClassifierMixin, KNN):
     weights: "uniform" gives each neighbour one vote, "distance" gives it 1/d.
     standardize: whether to measure each feature in standard deviations of the training points.
     ties: a tied vote goes to the class with the "nearest" member, or to the "lowest" label.
+    class_weight: "balanced" makes a vote count for more the rarer its class is. A dict such as
+        {"malignant": 5} multiplies the votes of the classes that it names.
     """
 
     def __init__(
@@ -109,20 +129,31 @@ class KNNClassifier(ClassifierMixin, KNN):
         weights: str = "uniform",
         standardize: bool = False,
         ties: str = "nearest",
+        class_weight: str | dict | None = None,
     ) -> None:
         super().__init__(k, metric, p, weights, standardize)
         self.ties = ties
+        self.class_weight = class_weight
 
     def predict(self, X: ArrayLike) -> NDArray:
         """The winning label for each row of X."""
-        winners = np.concatenate([winners for _, winners, _ in self._votes(self._queries(X))])
-        return self.classes_[winners]
+        queries = self._queries(X)
+        predicted = np.empty(len(queries), dtype=np.intp)
+        for batch, (distances, rows) in self.search_.batches(queries, self.k):
+            codes, classes = renumbered(self.codes_[rows], len(self.classes_))
+            winners, _ = vote(codes, self.vote_weights(distances, rows), classes.shape[1], self.ties)
+            predicted[batch] = classes[np.arange(len(rows)), winners]
+        return self.classes_[predicted]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each class's share of the vote for each row of X, in the order of `classes_`."""
         queries = self._queries(X)
-        result = np.empty((len(queries), len(self.classes_)))
-        for batch, winners, totals in self._votes(queries):
+        n_classes = len(self.classes_)
+        result = np.empty((len(queries), n_classes))
+        for batch, (distances, rows) in self.search_.batches(queries, self.k, n_classes):
+            winners, totals = vote(
+                self.codes_[rows], self.vote_weights(distances, rows), n_classes, self.ties
+            )
             shares = totals / totals.sum(axis=1, keepdims=True)
             # A tie's winner gets the smallest possible lead, so that argmax agrees with predict.
             tied = np.flatnonzero(shares.argmax(axis=1) != winners)
@@ -134,10 +165,21 @@ class KNNClassifier(ClassifierMixin, KNN):
         """One prediction spelled out: the neighbours, the tally and any tie."""
         return explain_vote(self, *self._one_query(query))
 
-    def _votes(self, queries: Floats) -> Iterator[tuple[slice, Ints, Floats]]:
-        n_classes = len(self.classes_)
-        for batch, (distances, rows) in self.search_.batches(queries, self.k, n_classes):
-            yield batch, *vote(self.codes_[rows], distances, n_classes, self.weights, self.ties)
+    def vote_weights(self, distances: Floats, rows: Ints, held_out: slice | None = None) -> Floats:
+        """What each neighbour from `kneighbors` counts for. `held_out` is the rows left out, if any."""
+        worth = neighbor_weights(distances, self.weights)
+        if self.class_weight == "balanced":
+            own = None if held_out is None else self.codes_[held_out]
+            worth *= balanced_weights(self.codes_[rows], self.counts_, own)
+        elif isinstance(self.class_weight, dict):
+            factors = np.array([self.class_weight.get(label, 1) for label in self.classes_], dtype=float)
+            worth *= factors[self.codes_[rows]]
+        return worth
+
+    def votes_by_k(self, distances: Floats, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
+        """For k = 1, 2, 3, ... of the neighbours from `kneighbors`: the winners' codes, and the totals."""
+        worth = self.vote_weights(distances, rows)
+        return running_votes(self.codes_[rows], worth, len(self.classes_), self.ties)
 
     def _store(self, y: NDArray) -> None:
         if y.dtype.kind in "fc" and (fractions := as_targets(y) % 1).any():
@@ -145,12 +187,18 @@ class KNNClassifier(ClassifierMixin, KNN):
                 f"Unknown label type: y holds continuous values, such as {y[fractions.argmax()]}; "
                 "use KNNRegressor to predict numbers, or y.astype(str) if these are classes."
             )
-        self.y_, self.classes_ = y, np.unique(y)
-        self.codes_ = np.searchsorted(self.classes_, y)
+        classes = np.unique(y)
+        check_class_weight(self.class_weight, classes)
+        self.y_, self.classes_, self.codes_ = y, classes, np.searchsorted(classes, y)
+        self.counts_ = np.bincount(self.codes_)
 
     def _check_settings(self) -> None:
         super()._check_settings()
         check_choice("ties", self.ties, TIES)
+
+    def _check_fitted(self) -> None:
+        super()._check_fitted()
+        check_class_weight(self.class_weight, self.classes_)
 
 
 class KNNRegressor(RegressorMixin, KNN):

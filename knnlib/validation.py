@@ -14,6 +14,8 @@ from scipy.sparse import issparse
 from knnlib.distances import Floats
 
 LARGEST = 1e300  # Beyond this, a sum of differences could overflow.
+LONG_LABEL = 32  # Characters. NumPy pads all text to the longest, so longer labels are kept as objects.
+HEAVIEST = 1e100  # A class weight beyond this, or under 1 / this, could overflow or vanish beside 1/d.
 
 
 def as_table(data: Any, name: str = "X") -> Floats:
@@ -109,15 +111,18 @@ def as_column(y: Any, n: int) -> NDArray:
         kinds = set(map(type, given.flat))
         if len({issubclass(kind, str) for kind in kinds}) > 1:
             raise ValueError("y mixes text with other values; make it all text or all numbers.")
-        return np.array(given.tolist())
-    return given
+    if given.dtype.kind in "OU" and isinstance(given.flat[0], str):
+        too_wide = given.dtype == object or given.dtype.itemsize > np.dtype(f"U{LONG_LABEL}").itemsize
+        if too_wide and max(map(len, given.flat)) > LONG_LABEL:
+            return given.astype(object)
+    return np.array(given.tolist()) if given.dtype == object else given
 
 
 def as_targets(y: NDArray) -> Floats:
     """A regressor's targets: finite numbers."""
-    if y.dtype.kind == "U":
+    if isinstance(y[0], str):
         raise ValueError(
-            f"y holds text, such as {y[0].item()!r}; pass numbers, or use KNNClassifier for labels."
+            f"y holds text, such as {str(y[0])!r}; pass numbers, or use KNNClassifier for labels."
         )
     return _as_numbers(y[:, None], "y")[:, 0]
 
@@ -135,6 +140,23 @@ def check_k(k: Any, n: int | None = None, leave_one_out: bool = False) -> None:
         points = "is only 1 training point" if most == 1 else f"are only {most} training points"
         once = " once one is left out" if leave_one_out else ""
         raise ValueError(f"k={k}, but there {points}{once}; choose k {choices}.")
+
+
+def check_class_weight(class_weight: Any, classes: NDArray) -> None:
+    """Refuse anything but None, "balanced" or a dict that gives some of the classes a positive weight."""
+    if not isinstance(class_weight, dict):
+        return check_choice("class_weight", class_weight, (None, "balanced"))
+    labels = set(classes.tolist())
+    for label, weight in class_weight.items():
+        if label not in labels:
+            raise ValueError(
+                f"class_weight names {label!r}, but y has no such class; its classes are {classes}."
+            )
+        if not (isinstance(weight, int | float | np.number) and 1 / HEAVIEST <= weight <= HEAVIEST):
+            raise ValueError(
+                f"class_weight gives {label!r} the weight {weight!r}; "
+                f"choose a number from {1 / HEAVIEST} to {HEAVIEST}."
+            )
 
 
 def check_choice(name: str, value: Any, choices: tuple) -> None:

@@ -83,16 +83,22 @@ def worth(distances, weights):
     return [1 / d for d in distances]
 
 
-def tally(labels, distances, weights="uniform"):
+def balanced(y):
+    """Each class's weight, when the training labels are y."""
+    y = list(y)
+    return {label: len(y) / (len(set(y)) * y.count(label)) for label in set(y)}
+
+
+def tally(labels, distances, weights="uniform", class_weight=None):
     """Each label's total, in order of first appearance."""
     totals = {}
     for label, weight in zip(labels, worth(distances, weights), strict=True):
-        totals[label] = totals.get(label, 0) + weight
+        totals[label] = totals.get(label, 0) + weight * (class_weight or {}).get(label, 1)
     return totals
 
 
-def vote(labels, distances, weights="uniform", ties="nearest"):
-    totals = tally(labels, distances, weights)
+def vote(labels, distances, weights="uniform", ties="nearest", class_weight=None):
+    totals = tally(labels, distances, weights, class_weight)
     level = [label for label, total in totals.items() if total >= max(totals.values()) * (1 - TIE)]
     return level[0] if ties == "nearest" else min(level)
 

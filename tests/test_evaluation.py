@@ -1,7 +1,10 @@
 """Leave-one-out from one search equals deleting each row and fitting again."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -9,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 from knnlib import KNNClassifier, KNNRegressor, datasets, loo_curve, neighbors
 from knnlib.distances import METRICS
+from knnlib.evaluation import Curve
 from knnlib.voting import TIES, WEIGHTS
 from tests import literal
 
@@ -30,6 +34,65 @@ def test_curve_matches_delete_and_refit(metric, weights, standardize, monkeypatc
     means = [[literal.mean(y[rows[:k]], near[:k], weights) for near, rows in folds] for k in ks]
     np.testing.assert_allclose(curve.predictions, means)
     np.testing.assert_allclose(curve.scores, np.sqrt(((means - y) ** 2).mean(axis=1)))
+
+
+@pytest.mark.parametrize("ties", TIES)
+@pytest.mark.parametrize("weights", WEIGHTS)
+@pytest.mark.parametrize("sizes", [(20, 6, 3, 1), (10, 10), (3, 2, 1) * 6])
+def test_a_held_out_row_has_no_part_in_the_class_weights(sizes, weights, ties):
+    rng = np.random.default_rng(1)
+    y = rng.permutation(np.repeat(range(len(sizes)), sizes))
+    X, ks = rng.integers(0, 5, (len(y), 2)), range(1, 9)
+    model = KNNClassifier(weights=weights, ties=ties, class_weight="balanced")
+    curve = loo_curve(model, X, y, ks, measure="balanced accuracy")
+    for row, (near, rows) in enumerate(zip(*literal.nearest(X, None, 8), strict=True)):
+        factors = literal.balanced(np.delete(y, row))
+        votes = [literal.vote(y[rows[:k]], near[:k], weights, ties, factors) for k in ks]
+        assert curve.predictions[:, row].tolist() == votes
+    assert curve.scores == pytest.approx([balanced_accuracy_score(y, at_k) for at_k in curve.predictions])
+    assert curve.best_score == pytest.approx(curve.scores.max())
+
+
+@pytest.mark.parametrize("measure", ["accuracy", "balanced accuracy", "RMSE"])
+def test_standard_errors_match_resampling_the_rows(measure):
+    rng = np.random.default_rng(2)
+    X = rng.normal(size=(600, 2))
+    y = X[:, 0] + rng.normal(size=600)
+    model, y = (KNNRegressor(), y) if measure == "RMSE" else (KNNClassifier(), y > 1)
+    curve = loo_curve(model, X, y, [1, 9], measure)
+    samples = rng.integers(0, 600, (2000, 600))
+    for predicted, error in zip(curve.predictions, curve.standard_errors, strict=True):
+        truth, said = y[samples], predicted[samples]
+        if measure == "RMSE":
+            scores = np.sqrt(((truth - said) ** 2).mean(axis=1))
+        elif measure == "accuracy":
+            scores = (truth == said).mean(axis=1)
+        else:
+            scores = (said.mean(axis=1, where=truth) + (~said).mean(axis=1, where=~truth)) / 2
+        assert error == pytest.approx(scores.std(), rel=0.06)
+
+
+def test_good_ks_are_within_one_standard_error_of_the_best():
+    ks, errors = np.array([9, 1, 3, 5]), np.array([0.5, 0.5, 0.02, 0.01])
+    scores = np.array([0.885, 0.7, 0.9, 0.87])
+    assert Curve(ks, scores, None, "accuracy", errors).good_ks.tolist() == [3, 9]
+    assert Curve(ks, 1 - scores, None, "RMSE", errors).good_ks.tolist() == [3, 9]
+
+
+@pytest.mark.parametrize(("model", "measure"), [(KNNClassifier(), "RMSE"), (KNNRegressor(), "accuracy")])
+def test_a_measure_must_suit_the_model(model, measure):
+    with pytest.raises(ValueError, match=f"measure='{measure}'; choose"):
+        loo_curve(model, [[0], [1]], [0, 1], measure=measure)
+
+
+def test_one_long_label_takes_no_room_in_the_other_rows():
+    X, y = np.arange(4000.0)[:, None], ["x" * 2000] * 2 + ["a"] * 3998
+    tracemalloc.start()
+    curve = loo_curve(KNNClassifier(), X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert curve.predictions[0].tolist() == [*y[:2], y[0], *y[3:]]
+    assert peak < 20e6
 
 
 def test_standardised_curve_matches_a_scikit_learn_pipeline():

@@ -60,6 +60,28 @@ def test_follows_the_rules_where_everything_ties(metric, weights, ties, monkeypa
     assert [model.explain(query).prediction for query in queries] == expected
 
 
+@pytest.mark.parametrize("weights", WEIGHTS)
+@pytest.mark.parametrize("class_weight", ["balanced", {"b": 2, "c": 0.5}])
+@pytest.mark.parametrize("k", [2, 7])
+def test_class_weights_count_wherever_there_is_a_vote(k, class_weight, weights):
+    rng = np.random.default_rng(3)
+    X, queries = rng.integers(0, 9, (2, 60, 2))
+    y = rng.permutation(list("a" * 36 + "b" * 18 + "c" * 6))
+    factors = literal.balanced(y) if class_weight == "balanced" else class_weight
+    model = KNNClassifier(k, weights=weights, class_weight=class_weight).fit(X, y)
+    found = list(zip(*literal.nearest(X, queries, k), strict=True))
+    expected = [literal.vote(y[rows], near, weights, "nearest", factors) for near, rows in found]
+    assert expected != [literal.vote(y[rows], near, weights) for near, rows in found]
+    assert model.predict(queries).tolist() == expected
+    assert [model.explain(query).prediction for query in queries] == expected
+    *_, (winners, _) = model.votes_by_k(*model.kneighbors(queries))
+    assert model.classes_[winners].tolist() == expected
+    for query, shares, (near, rows) in zip(queries, model.predict_proba(queries), found, strict=True):
+        tally = literal.tally(y[rows], near, weights, factors)
+        assert model.explain(query).tally == pytest.approx(tally)
+        assert shares == pytest.approx([tally.get(label, 0) / sum(tally.values()) for label in "abc"])
+
+
 def test_renaming_classes_changes_nothing_and_two_neighbours_predict_as_one():
     rng = np.random.default_rng(2)
     X, queries, codes = rng.integers(0, 6, (50, 2)), rng.integers(0, 6, (99, 2)), rng.integers(0, 3, 50)
@@ -151,6 +173,9 @@ MISTAKES = {
     "p=0.5 .* at least 1": lambda: fitted(metric="minkowski", p=0.5),
     "'uniform' or 'distance'": lambda: fitted(weights="1/d"),
     "'nearest' or 'lowest'": lambda: fitted(ties="random"),
+    "None or 'balanced'": lambda: fitted(class_weight="equal"),
+    "names 'red', but y has no such class": lambda: fitted().set_params(class_weight={"red": 2}).predict(X6),
+    "gives 'Red' the weight 0": lambda: fitted(class_weight={"Red": 0}),
     "True or False": lambda: fitted(standardize="no"),
     r"call fit\(X, y\) first": lambda: KNNClassifier().explain([4, 4]),
     r"call fit\(X, y\) again": lambda: fitted().set_params(metric="manhattan").predict([[4, 4]]),

@@ -14,7 +14,6 @@ from PIL import Image
 from knnlib.models import KNNClassifier
 from knnlib.plots.geometry import Limits, legend, plane, points
 from knnlib.plots.theme import GREY, Styles, class_styles
-from knnlib.voting import running_votes
 
 Shape = tuple[int, int]  # pixels across and up
 
@@ -53,7 +52,7 @@ class _Sheet:
             queries = np.stack(np.meshgrid(xs, ys[rows]), axis=-1).reshape(-1, 2)
             distances, indices = model.kneighbors(queries, most)
             self.nearest[rows].flat[:] = indices[:, 0]
-            votes = running_votes(model.codes_[indices], distances, classes, model.weights, model.ties)
+            votes = model.votes_by_k(distances, indices)
             for k, (winners, totals) in enumerate(votes, start=1):
                 if k in self.grids:
                     level: Any = _LEVELS

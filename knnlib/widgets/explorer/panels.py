@@ -12,7 +12,6 @@ from knnlib import plots
 from knnlib.evaluation import loo_curve
 from knnlib.models import KNNClassifier
 from knnlib.plots.geometry import Limits
-from knnlib.voting import running_votes
 from knnlib.widgets.explorer.scenes import Place, Scene
 from knnlib.widgets.live import Frame
 
@@ -51,7 +50,7 @@ class Analysis:
         if count > 1:
             self.curve = loo_curve(model, self.xy, scene.y, self.ks)
             distances, rows = model.kneighbors(self.xy, self.ks[-1])
-            votes = running_votes(model.codes_[rows], distances, len(present), model.weights, model.ties)
+            votes = model.votes_by_k(distances, rows)
             self.training = [np.mean(winners == model.codes_) for winners, _ in votes]
             worst = min(*self.curve.scores, *self.training)
             lowest = next(low for low in (0.8, 0.6, 0) if worst >= low)  # few steps, so the axis seldom moves
