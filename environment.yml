@@ -5,15 +5,17 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - anywidget>=0.9.18,<0.12
+  - chardet>=7.8,<8
   - charset-normalizer>=3.4,<4
   - ipykernel>=6.29,<8
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.6,<5
   - matplotlib-base>=3.10,<4
+  - nbformat>=5.10,<6
   - numpy>=2.2,<3
   - pandas>=2.3,<4
   - pillow>=11,<14
-  - python-calamine>=0.4,<0.13
+  - python-calamine>=0.12,<0.13
   - scikit-learn>=1.7,<2
   - scipy>=1.15,<2
   - threadpoolctl>=3.5,<4

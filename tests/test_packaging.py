@@ -31,7 +31,7 @@ def test_the_wheel_carries_the_course_and_copies_it_out(tmp_path):
         archive.extractall(tmp_path / "installed")
     assert any(name.endswith("overrides.d/knn-course.json") for name in names)
     assert not [name for name in names if "checkpoint" in name or name.endswith(".pyc")]
-    code = "from knnlib.course.copies import *; copy_missing(Path('../mine')); print(originals())"
+    code = "from knnlib.course.copies.folder import *; copy_missing(Path('../mine')); print(originals())"
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path / "installed", capture_output=True, text=True
     )

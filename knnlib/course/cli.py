@@ -1,22 +1,22 @@
-"""The `knn-course` command."""
+"""The `knn-course` command. Each verb imports what it needs, so that none waits for another's libraries."""
 
-import argparse
 import sys
-from collections.abc import Collection
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
+from importlib.metadata import version
 from pathlib import Path
 
-from knnlib.course.copies import FIRST_LESSON, copy_missing, originals
+from knnlib.course.copies import first_lesson, originals, update
+from knnlib.course.files import write_atomically
 
 DEFAULT_FOLDER = "my-knn-course"
+FOLDER_HELP = f"your copy of the lessons (default: ./{DEFAULT_FOLDER}, or this folder if it is one)"
 
-USAGE = f"""\
-knn-course [DIR] [JupyterLab options]        open the course
-knn-course present N [DIR] [Voila options]   show lecture N as slides
-knn-course worksheet --seed N [--out DIR]    write a sheet of problems and its answer key
 
-The lessons are copied to DIR (default: ./{DEFAULT_FOLDER}). Missing ones are added and none is
-overwritten, so rename a lesson to get a fresh copy of it.
-"""
+def default_folder() -> Path:
+    here = Path.cwd()
+    return here if (here / first_lesson()).exists() else here / DEFAULT_FOLDER
 
 
 def split_folder(arguments: list[str], flags: Collection[str]) -> tuple[Path, list[str]]:
@@ -26,76 +26,103 @@ def split_folder(arguments: list[str], flags: Collection[str]) -> tuple[Path, li
         is_value = before.startswith("-") and "=" not in before and before.lstrip("-") not in flags
         if not argument.startswith("-") and not is_value:
             return Path(argument).expanduser().resolve(), arguments[:place] + arguments[place + 1 :]
-    here = Path.cwd()
-    return here if (here / FIRST_LESSON).exists() else here / DEFAULT_FOLDER, arguments
+    return default_folder(), arguments
 
 
-def prepare(arguments: list[str], flags: Collection[str]) -> tuple[Path, list[str]]:
-    """Fill the course folder that the arguments name; return it, and the options left over."""
-    folder, options = split_folder(arguments, flags)
-    added = copy_missing(folder)
-    print(f"Your lessons are in {folder} ({len(added)} added).", flush=True)
-    return folder, options
-
-
-def open_course(arguments: list[str]) -> None:
+def open_course(options: Namespace) -> None:
     from jupyter_server.serverapp import flags
     from jupyterlab.labapp import LabApp
 
-    folder, options = prepare(arguments, [*flags, *LabApp.flags])
+    folder, theirs = split_folder(options.rest, [*flags, *LabApp.flags])
+    print(update(folder), flush=True)
     ours = [
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.kernel_websocket_connection_class=knnlib.course.connection.PromptConnection",
-        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+        f"--LabApp.default_url=/lab/tree/{first_lesson()}",
     ]
-    LabApp.launch_instance([*ours, *options])
+    LabApp.launch_instance([*ours, *theirs])
 
 
-def present_lecture(arguments: list[str]) -> None:
+def update_folder(options: Namespace) -> None:
+    print(update(options.folder.expanduser().resolve()))
+
+
+def present_lecture(options: Namespace) -> None:
     decks = {path.name.split("_")[0]: path.name for path in sorted(originals().glob("lectures/*.ipynb"))}
-    number, *rest = arguments or [""]
+    number, *rest = options.rest or [""]
     if number not in decks:
         raise ValueError(f"`present` needs a lecture's number first; choose one of {', '.join(decks)}.")
 
     from knnlib.course.slides import Slides, present
 
-    folder, options = prepare(rest, Slides.flags)
-    present(folder / "lectures" / decks[number], options)
+    folder, theirs = split_folder(rest, Slides.flags)
+    print(update(folder), flush=True)
+    present(folder / "lectures" / decks[number], theirs)
 
 
-def write_worksheet(arguments: list[str]) -> None:
-    parser = argparse.ArgumentParser(
-        prog="knn-course worksheet", description="Write by-hand problems to print."
-    )
-    parser.add_argument("--seed", type=int, required=True, help="the same seed gives the same problems")
-    parser.add_argument("--problems", type=int, default=4, help="how many (default: 4)")
-    parser.add_argument("--out", type=Path, default=Path(), help="the folder to write to (default: this one)")
-    options = parser.parse_args(arguments)
-
+def write_worksheet(options: Namespace) -> None:
     from knnlib.course.problems.worksheet import worksheet
 
     pages = {options.out / name: page for name, page in worksheet(options.seed, options.problems).items()}
     for path, page in pages.items():
         if path.exists() and path.read_bytes() != page.encode():
             raise FileExistsError(f"{path} exists and differs; move it away, or choose another --out.")
-    options.out.mkdir(parents=True, exist_ok=True)
     for path, page in pages.items():
-        path.write_bytes(page.encode())
+        write_atomically(path, page.encode())
         print(f"Wrote {path}")
 
 
+def command_line() -> tuple[ArgumentParser, list[str]]:
+    """The parser, and its verbs."""
+    parser = ArgumentParser(prog="knn-course", epilog="With no verb, it opens the course: knn-course [DIR].")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('knn-course')}")
+    verbs = parser.add_subparsers(title="verbs", metavar="VERB", required=True)
+
+    def verb(name: str, action: Callable[[Namespace], None], purpose: str) -> ArgumentParser:
+        own = verbs.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        own.set_defaults(action=action)
+        return own
+
+    own = verb("open", open_course, "bring your lessons up to date, and open them in JupyterLab")
+    own.usage, own.epilog = "knn-course [open] [DIR] [JupyterLab options]", f"DIR: {FOLDER_HELP}"
+
+    own = verb("update", update_folder, "bring your lessons up to date, keeping your work")
+    own.add_argument(
+        "folder", metavar="DIR", nargs="?", type=Path, default=default_folder(), help=FOLDER_HELP
+    )
+
+    own = verb("present", present_lecture, "show a lecture as slides")
+    own.usage, own.epilog = "knn-course present N [DIR] [Voila options]", f"DIR: {FOLDER_HELP}"
+
+    own = verb("worksheet", write_worksheet, "write a sheet of problems and its answer key")
+    own.add_argument("--seed", type=int, required=True, help="the same seed gives the same problems")
+    own.add_argument("--problems", type=int, default=4, help="how many (default: 4)")
+    own.add_argument("--out", type=Path, default=Path(), help="the folder to write to (default: this one)")
+
+    return parser, list(verbs.choices)
+
+
+def with_verb(arguments: list[str], verbs: list[str]) -> list[str]:
+    """Put `open` first where no verb is given. A mistyped verb must not become the name of a new folder."""
+    first, known = arguments[0] if arguments else "", [*verbs, "--help", "--version"]
+    if first in known or first == "-h":
+        return arguments
+    could_be_a_verb = first.isalpha() and not Path(first).exists()
+    if could_be_a_verb and (close := get_close_matches(first.lower(), known, n=1, cutoff=0.75)):
+        raise ValueError(f"Did you mean `{close[0]}`? For a new folder called {first}, write ./{first}")
+    return ["open", *arguments]
+
+
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    parser, verbs = command_line()
     try:
-        match arguments:
-            case ["worksheet", *rest]:
-                write_worksheet(rest)
-            case _ if {"-h", "--help"} & set(arguments):
-                print(USAGE, end="")
-            case ["present", *rest]:
-                present_lecture(rest)
-            case _:
-                open_course(arguments)
+        options, rest = parser.parse_known_args(
+            with_verb(sys.argv[1:] if arguments is None else arguments, verbs)
+        )
+        if rest and options.action not in (open_course, present_lecture):  # which pass them to their server
+            parser.error(f"unrecognised arguments: {' '.join(rest)}")
+        options.rest = rest
+        options.action(options)
     except (OSError, ValueError) as error:
         sys.exit(f"knn-course: {error}")
 

@@ -1,22 +1,14 @@
 import os
 import queue
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
 from knnlib.course import cli
-from knnlib.course.copies import FIRST_LESSON, copy_missing, originals
+from knnlib.course.copies import first_lesson
 from knnlib.course.slides import Slides
 from tests.refresh_notebooks import all_notebooks
-
-
-def test_copying_adds_what_is_missing_and_keeps_the_learners_work(tmp_path):
-    assert len(copy_missing(tmp_path)) == len(all_notebooks())
-    (tmp_path / FIRST_LESSON).write_text("my work")
-    (tmp_path / "01_distances.ipynb").rename(tmp_path / "broken.ipynb")
-    assert copy_missing(tmp_path) == [tmp_path / "01_distances.ipynb"]
-    assert (tmp_path / FIRST_LESSON).read_text() == "my work"
-    assert (tmp_path / "01_distances.ipynb").read_bytes() == (originals() / "01_distances.ipynb").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -34,7 +26,7 @@ def test_the_folder_is_told_from_the_options(line, folder, options):
 
 
 def test_started_inside_the_course_it_makes_no_second_copy(tmp_path, monkeypatch):
-    (tmp_path / FIRST_LESSON).touch()
+    (tmp_path / first_lesson()).touch()
     monkeypatch.chdir(tmp_path)
     assert cli.split_folder([], [])[0] == tmp_path
 
@@ -80,3 +72,42 @@ def test_present_opens_the_instructors_copy_on_localhost_with_a_fresh_token(tmp_
     assert opened.get(timeout=30) == page.as_uri()
     assert f"url=http://localhost:8866/?token={token}" in page.read_text()
     assert os.name == "nt" or page.parent.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("presnt", "present"), ("Update", "update"), ("worksheets", "worksheet"), ("help", "--help")],
+)
+def test_a_mistyped_verb_does_not_become_a_folder(typed, meant, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit, match=f"Did you mean `{meant}`"):
+        cli.main([typed, "1"])
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("line", ["", "mine", "knn --port 9000", "./presnt", "--no-browser", "presents"])
+def test_without_a_verb_it_opens_the_course(line, tmp_path, monkeypatch):
+    (tmp_path / "presents").mkdir()
+    monkeypatch.chdir(tmp_path)
+    assert cli.with_verb(line.split(), cli.command_line()[1]) == ["open", *line.split()]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("--version", f"knn-course {version('knn-course')}"),
+        ("-h", "update"),
+        ("mine --help", "JupyterLab options"),
+    ],
+)
+def test_version_and_help_copy_nothing(line, said, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit, match="0"):
+        cli.main(line.split())
+    assert said in capsys.readouterr().out
+    assert not list(tmp_path.iterdir())
+
+
+def test_update_fills_the_folder_and_says_so_in_one_line(tmp_path, capsys):
+    cli.main(["update", str(tmp_path)])
+    assert capsys.readouterr().out == f"Your lessons are in {tmp_path}: {len(all_notebooks())} added.\n"
