@@ -56,6 +56,13 @@ def cursor(ax: Axes, x: float, y: float | None = None) -> None:
         line(ax, x, y, marker="o", ms=8, color=INK, zorder=5)
 
 
+def error_band(ax: Axes, curve: Any) -> None:
+    """Shade the scores within one standard error of a curve's best: those of its `good_ks`."""
+    error = curve.standard_errors[curve.ks == curve.best_k][0]
+    edge = curve.best_score - error if curve.higher_is_better else curve.best_score + error
+    ax.axhspan(curve.best_score, edge, color=PURPLE, alpha=0.15, lw=0, label="within one standard error")
+
+
 def show_curve(curve: Any, ax: Axes | None = None) -> None:
     """Draw a leave-one-out curve with its best k marked, in a picture of its own if no axes are given."""
     best = f"best: {curve.best_score:.3f} at k = {curve.best_k}"
@@ -65,6 +72,7 @@ def show_curve(curve: Any, ax: Axes | None = None) -> None:
     k_axis(ax, curve.ks)
     ax.plot(curve.ks, curve.scores, **HELD_OUT)
     ax.plot(curve.best_k, curve.best_score, label=best, **PEAK)
+    error_band(ax, curve)
     ax.set(ylabel=curve.measure, title=f"Leave-one-out {curve.measure} for each k")
     ax.margins(y=0.15)
     ax.legend()

@@ -1,18 +1,23 @@
 """An instructor's own X and y in a lesson's widget, with menus to choose the columns to draw."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import ipywidgets
 import numpy as np
 import pandas as pd
 import traitlets
+from matplotlib.axes import Axes
 
+from knnlib import plots
 from knnlib.models import KNNClassifier, KNNRegressor
+from knnlib.plots.geometry import Limits
 from knnlib.widgets.controls import menu
 from knnlib.widgets.pointer import Handle
 
 MOST_ROWS, MOST_CLASSES = 20_000, 20
+FLATTEST_CLOUD = 5  # to scale, a cloud of points that is longer than this for its width looks like a line
 
 
 class Given(ipywidgets.HBox):
@@ -79,3 +84,24 @@ class Given(ipywidgets.HBox):
         handle = Handle(middle() if xy is None else xy, **options)
         self.observe(lambda _change: setattr(handle, "value", middle()), "value")
         return handle
+
+
+def data_first(widget: Callable[..., Any]) -> Callable[..., Any]:
+    """Let a call leave out the leading X and y: one that starts with a number or word has only settings."""
+
+    @wraps(widget)
+    def call(*arguments: Any, **settings: Any) -> Any:
+        no_data = (None, None) if arguments and np.isscalar(arguments[0]) else ()
+        return widget(*no_data, *arguments, **settings)
+
+    return call
+
+
+def plane_for(ax: Axes, X: pd.DataFrame, aspect: float = 1) -> Limits:
+    """Set up axes for any two columns: to scale if that can be read, or else saying that it is not."""
+    narrow, wide = sorted(np.ptp(X.to_numpy(), axis=0))
+    to_scale = bool(wide <= FLATTEST_CLOUD * narrow)
+    limits = plots.plane(ax, X, plots.window(X, aspect if to_scale else None), equal=to_scale)
+    if not to_scale:
+        ax.xaxis.label.set_text(f"{X.columns[0]} (axes not to scale)")
+    return limits

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from knnlib import KNNClassifier, datasets, plots
 from knnlib.widgets.controls import slider
-from knnlib.widgets.given import Given
+from knnlib.widgets.given import Given, data_first, plane_for
 from knnlib.widgets.live import Live
 
 
@@ -59,3 +60,17 @@ def test_an_array_gets_numbered_columns_and_later_edits_change_nothing():
 def test_what_cannot_be_drawn_is_refused_with_its_cause(X, y, words):
     with pytest.raises(ValueError, match=words):
         Given(X, y)
+
+
+def test_settings_may_come_first():
+    widget = data_first(lambda X=None, y=None, k=1, metric="": (X, y, k, metric))
+    assert widget(3, "manhattan") == widget(k=3, metric="manhattan") == (None, None, 3, "manhattan")
+    assert widget([[1, 2]], ["a"], 3) == ([[1, 2]], ["a"], 3, "")
+
+
+def test_only_a_flat_cloud_is_drawn_out_of_scale_and_says_so():
+    to_scale, squeezed = Figure().subplots(2)
+    plane_for(to_scale, datasets.penguins(datasets.BILL)[0])
+    plane_for(squeezed, datasets.stretched()[0])
+    assert (to_scale.get_aspect(), to_scale.get_xlabel()) == (1, "bill length (mm)")
+    assert (squeezed.get_aspect(), squeezed.get_xlabel()) == ("auto", "x (axes not to scale)")
