@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from knnlib.course.problems import practice
     from knnlib.evaluation import loo_curve
     from knnlib.exercises import check
+    from knnlib.lessons.search_by_meaning.embedding import embed
     from knnlib.models import KNNClassifier, KNNRegressor
     from knnlib.neighbors import nearest
     from knnlib.study import run_study
@@ -21,6 +22,7 @@ __all__ = [
     "KNNRegressor",
     "check",
     "datasets",
+    "embed",
     "loo_curve",
     "nearest",
     "plots",
@@ -34,6 +36,7 @@ _HOMES = {
     "KNNClassifier": "models",
     "KNNRegressor": "models",
     "check": "exercises",
+    "embed": "lessons.search_by_meaning.embedding",
     "loo_curve": "evaluation",
     "nearest": "neighbors",
     "practice": "course.problems",

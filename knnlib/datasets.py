@@ -4,6 +4,7 @@ Real data comes from installed packages; everything else is simulated, and the s
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ Data = tuple[pd.DataFrame, NDArray]
 
 COLOURS = np.array(["Red", "Blue", "Gold"])
 BILL = ("bill length (mm)", "bill depth (mm)")
+MESSAGES = Path(__file__).parent / "lessons" / "search_by_meaning" / "messages.csv"
+VECTORS = MESSAGES.with_name("vectors.npy")
 _PENGUIN_COLUMNS = {
     "bill_length_mm": BILL[0],
     "bill_depth_mm": BILL[1],
@@ -66,6 +69,20 @@ def digits() -> Data:
     """1,797 handwritten digits of 8 x 8 pixels, each pixel from 0 to 16 (Alpaydin and Kaynak, UCI)."""
     data = bundled.load_digits(as_frame=True)
     return data.data, data.target.to_numpy()
+
+
+def messages(part: str = "stored") -> Data:
+    """Model-written messages to an imaginary shop, and their model-labelled topics.
+
+    Each row is named by its text, and holds its embedding by all-MiniLM-L6-v2 (Sentence Transformers, Apache
+    2.0). The parts are "stored" (240), "new" (16 more), "Spanish" (those 16, translated) and "tricky" (4).
+    """
+    table = pd.read_csv(MESSAGES)
+    chosen = (table["part"] == part).to_numpy()
+    if not chosen.any():
+        raise ValueError(f"The messages have no part {part!r}; choose from {list(table['part'].unique())}.")
+    X = pd.DataFrame(np.load(VECTORS), index=list(table["text"]), dtype=float)
+    return X[chosen], table["topic"].to_numpy(str)[chosen]
 
 
 def _scattered(ideal: ArrayLike, classes: NDArray, noise: float, rng: np.random.Generator) -> Data:
