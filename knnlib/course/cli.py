@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from knnlib.course.copies import first_lesson, originals, update
-from knnlib.course.files import write_atomically
+from knnlib.files import write_atomically
 
 DEFAULT_FOLDER = "my-knn-course"
 FOLDER_HELP = f"your copy of the lessons (default: ./{DEFAULT_FOLDER}, or this folder if it is one)"

@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 
 from knnlib.course.copies import format_1
 from knnlib.course.copies.merging import fingerprints, is_untouched, merged
-from knnlib.course.files import write_atomically
+from knnlib.files import write_atomically
 
 BACKUPS = "backups"
 RECORD = "knn_course_copy"  # the key in a notebook's metadata

@@ -19,6 +19,9 @@ _NEW_HOMES = {
     "traffic": "knnlib.plots",
     "mystery_maps": "knnlib.lessons.bias_and_variance.facts",
     "mystery_rows": "knnlib.lessons.bias_and_variance.facts",
+    "error_parts": "knnlib.lessons.bias_and_variance.facts",
+    "JUNK": "knnlib.lessons.many_dimensions.facts",
+    "junk_scores": "knnlib.lessons.many_dimensions.facts",
     "rival_models": "knnlib.lessons.review.facts",
 }
 
