@@ -1,13 +1,18 @@
-"""The three kinds of exercise, and how one is found by its name."""
+"""The kinds of exercise: a value, a function, a scikit-learn model and a question."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from difflib import get_close_matches
-from importlib import import_module
-from importlib.util import find_spec
+from contextlib import suppress
+from dataclasses import KW_ONLY, InitVar, dataclass, field
+from functools import cached_property
 from inspect import cleandoc
 from string import ascii_lowercase
 from typing import Any
+
+from knnlib.exercises.dice import Dice
+from knnlib.exercises.trials import attempt
+from knnlib.exercises.values import leaves, plain
+
+GENERATED_INPUTS = 200
 
 
 @dataclass(frozen=True)
@@ -34,10 +39,10 @@ class Worked:
     solution: str
     hints: Sequence[str]
     mistakes: Mapping[str, Any] = field(default_factory=dict)
-    alternative: Any = None
     also: Sequence[Any] = ()
     accept: Callable[..., bool] | None = None
     why: str | Callable[[], str] = ""
+    alternative: InitVar[Any] = None  # allowed in a definition, but plays no part in marking
 
     def __repr__(self) -> str:
         return f"<exercise {self.name!r}: pass it to check() with your answer>"
@@ -47,6 +52,11 @@ class Worked:
         """The solution as it is shown and run."""
         return cleandoc(self.solution)
 
+    @property
+    def variable(self) -> str:
+        """The name that the solution gives to the answer."""
+        return "answer"
+
     def build(self, form: Any = None) -> Any:
         """The value or function that `form` stands for; with no form, the right one."""
         if form is not None and not isinstance(form, Edit):
@@ -55,7 +65,7 @@ class Worked:
             raise ValueError(f"The solution of {self.name!r} has no {form.old!r} to replace.")
         names: dict[str, Any] = {}
         exec(self.source.replace(form.old, form.new) if form else self.source, names)
-        return names["answer" if isinstance(self, Value) else self.name]
+        return names[self.variable]
 
     def wrong_answers(self) -> Iterator[tuple[str, Any]]:
         """Each known mistake's message, with the value or function that it leads to."""
@@ -69,14 +79,59 @@ class Value(Worked):
     """A value worked out by hand or found with a widget. Its solution sets `answer`."""
 
     tolerance: float | None = None
+    synonyms: Mapping[str, str] = field(default_factory=dict)  # a learner's word, and the solution's for it
     otherwise: Callable[[Any], str] | None = None  # what a wrong answer leads to, when no mistake fits it
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One input of a function, with the result of the solution and of each other right form."""
+
+    arguments: tuple
+    models: Sequence[Callable]
+    generated: bool = False
+    ties: bool = False
+
+    @cached_property
+    def right_results(self) -> list[Any]:
+        """The results that are allowed, the solution's first."""
+        trials = [attempt(model, self.arguments) for model in self.models]
+        if error := trials[0].error:
+            raise ValueError(f"The exercise's own solution fails on {self.arguments}: {error!r}")
+        return [trial.result for trial in trials if not trial.error]
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Function(Worked):
-    """A function, tried on each tuple of arguments in `cases()`. Its solution defines `name`."""
+    """A function, tried on `cases()` and on inputs from `generate`. Its solution defines `name`."""
 
     cases: Callable[[], Sequence[tuple]]
+    generate: Callable[[Dice], tuple | None] | None = None
+
+    @property
+    def variable(self) -> str:
+        """The name that the solution gives to the function."""
+        return self.name
+
+    @cached_property
+    def inputs(self) -> list[Case]:
+        """Every input that an answer is tried on, the smallest first. They are the same every time."""
+        models = [self.build(form) for form in (None, *self.also)]
+        cases = [Case(arguments, models) for arguments in self.cases()]
+        for dice in map(Dice, range(GENERATED_INPUTS)):
+            if self.generate and (arguments := self.generate(dice)):
+                cases.append(Case(arguments, models, generated=True, ties=dice.ties))
+        return sorted(cases, key=lambda case: len(leaves(plain(case.arguments))))
+
+
+@dataclass(frozen=True, repr=False)
+class Model(Worked):
+    """A scikit-learn estimator, `Pipeline` or `GridSearchCV` to put together. Its solution sets `model`."""
+
+    @property
+    def variable(self) -> str:
+        """The name that the solution gives to the model."""
+        return "model"
 
 
 @dataclass(frozen=True)
@@ -95,34 +150,11 @@ class Question:
         return dict(zip(ascii_lowercase, self.options, strict=False))
 
 
-Exercise = Value | Function | Question
+Exercise = Value | Function | Model | Question
 
 
-def lessons() -> Iterator[tuple[str, list[Exercise]]]:
-    """Each lesson's topic with its exercises, importing a lesson only when it is reached."""
-    from knnlib.lessons import topics
-
-    for topic in topics():
-        if find_spec(module := f"knnlib.lessons.{topic}.exercises"):
-            yield topic, import_module(module).EXERCISES
-
-
-def find(name: str) -> Exercise:
-    """The exercise called `name`."""
-    if not isinstance(name, str):
-        raise TypeError('The name of the exercise comes first, in quotes: check("name", answer).')
-    known = []
-    for _, exercises in lessons():
-        for exercise in exercises:
-            if exercise.name == name:
-                return exercise
-            known.append(exercise.name)
-    close = get_close_matches(name, known, n=1)
-    advice = f"Did you mean {close[0]!r}?" if close else "Use the name that the lesson's cell came with."
-    raise ValueError(f"There is no exercise {name!r}. {advice}")
-
-
-def solution(name: str) -> Any:
-    """The course's own function or value for an exercise, to build on if you skipped it."""
-    exercise = find(name)
-    return exercise.right if isinstance(exercise, Question) else exercise.build()
+def ask(function: Callable | None, *answer_and_arguments: Any) -> Any:
+    """Call an exercise's `accept` or `otherwise`, which is written only for answers of the right kind."""
+    with suppress(TypeError, ValueError, LookupError, ArithmeticError, AttributeError, StopIteration):
+        return function and function(*answer_and_arguments)
+    return None

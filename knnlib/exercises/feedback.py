@@ -8,6 +8,7 @@ from typing import Literal
 
 Status = Literal["correct", "not right yet", "not attempted yet"]
 _MARKS = {"correct": ("✓", "#009e73"), "not right yet": ("✗", "#d55e00"), "not attempted yet": ("○", "#888")}
+UNFINISHED = "One `...` is still waiting to be replaced."
 
 
 def paragraphs(text: str) -> str:
@@ -21,6 +22,20 @@ def block(text: str) -> str:
     return f'<pre style="margin:6px 0;white-space:pre-wrap">{escape(text, quote=False)}</pre>'
 
 
+@dataclass(frozen=True)
+class Fault:
+    """What is wrong with an answer. `causes` are the exercise's known mistakes that fit it."""
+
+    message: str
+    evidence: Mapping[str, str] = field(default_factory=dict)
+    causes: Sequence[str] = ()
+
+    @classmethod
+    def caused_by(cls, causes: Sequence[str], evidence: Mapping[str, str]) -> "Fault":
+        """The fault that names these mistakes."""
+        return cls("Likely cause: " + "\nOr: ".join(causes), evidence, causes)
+
+
 @dataclass(frozen=True, repr=False)
 class Feedback:
     """A verdict, the evidence for it, and `folds` of (title, HTML) that open one inside another."""
@@ -30,6 +45,11 @@ class Feedback:
     message: str = ""
     evidence: Mapping[str, str] = field(default_factory=dict)
     folds: Sequence[tuple[str, str]] = ()
+    causes: Sequence[str] = ()
+
+    def __bool__(self) -> bool:
+        """True only for a correct answer, so that `assert grade(...)` is a test."""
+        return self.status == "correct"
 
     @property
     def _headline(self) -> str:
@@ -37,7 +57,7 @@ class Feedback:
 
     @property
     def _evidence(self) -> str:
-        return "\n".join(f"{label + ':':<14}{text}" for label, text in self.evidence.items())
+        return "\n".join(f"{label + ':':<13} {text}" for label, text in self.evidence.items())
 
     def __repr__(self) -> str:
         return "\n".join(filter(None, [self._headline, self.message, self._evidence]))

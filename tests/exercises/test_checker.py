@@ -13,7 +13,7 @@ import pytest
 
 from knnlib import KNNClassifier, check, datasets
 from knnlib.exercises import Edit, Value, grade, solution
-from knnlib.exercises.definitions import find
+from knnlib.exercises.lookup import exercise_named
 
 
 def value(right, **fields):
@@ -212,7 +212,7 @@ def test_a_wrong_name_gets_the_way_out():
 
 def test_an_edit_that_changes_nothing_is_refused():
     with pytest.raises(ValueError, match="to replace"):
-        find("minkowski").build(Edit("absent", ""))
+        exercise_named("minkowski").build(Edit("absent", ""))
 
 
 def test_the_penguin_score_is_that_of_knnlib():

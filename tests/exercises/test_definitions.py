@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from knnlib.exercises import Function, Question, Value, grade
-from knnlib.exercises.definitions import lessons
+from knnlib.exercises import Function, Model, Question, Value, grade
+from knnlib.exercises.lookup import lessons
 from knnlib.exercises.trials import attempt
+from tests.exercises.other_ways import OTHER_WAYS
 from tests.refresh_notebooks import all_notebooks
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text(encoding="utf-8")
@@ -43,33 +44,30 @@ def test_the_core_lessons_know_at_least_25_mistakes():
     assert len({message for e in core if not isinstance(e, Question) for message in e.mistakes}) >= 25
 
 
-@each(Value | Function)
+@each(Value | Function | Model)
 def test_the_solution_on_show_passes(exercise):
     shown = re.search(r"Worked solution</summary><pre[^>]*>(.*?)</pre>", grade(exercise)._repr_html_(), re.S)
     names = {}
     exec(unescape(shown[1]), names)
-    assert (
-        grade(exercise, names["answer" if isinstance(exercise, Value) else exercise.name]).status == "correct"
-    )
+    assert grade(exercise, names[exercise.variable]).status == "correct"
 
 
-@each(Value | Function)
+@each(Value | Function | Model)
 def test_differently_written_solutions_pass(exercise):
-    assert exercise.alternative is not None, "give the definition an `alternative`"
-    for form in [exercise.alternative, *exercise.also]:
+    for form in [OTHER_WAYS.get(exercise.name), *exercise.also]:
         feedback = grade(exercise, exercise.build(form))
         assert feedback.status == "correct", feedback
 
 
-@each(Value | Function)
+@each(Value | Function | Model)
 def test_each_mistake_gets_its_own_message(exercise):
-    assert exercise.mistakes
+    assert exercise.mistakes or isinstance(exercise, Model)
     for message, wrong in exercise.wrong_answers():
         feedback = grade(exercise, wrong)
         assert (feedback.status, feedback.message) == ("not right yet", f"Likely cause: {message}")
 
 
-@each(Value | Function)
+@each(Value | Function | Model)
 def test_hints_unfold_one_at_a_time_down_to_the_solution(exercise):
     assert exercise.hints and not isinstance(exercise.hints, str)
     html = grade(exercise)._repr_html_()
@@ -78,17 +76,28 @@ def test_hints_unfold_one_at_a_time_down_to_the_solution(exercise):
     assert html.endswith("</details>" * (len(titles) + 1) + "</div>")
 
 
-@each(Value | Question)
+@each(Value | Model | Question)
 def test_an_untouched_answer_is_not_attempted(exercise):
     assert repr(grade(exercise, ...)) == f"○ {exercise.name}: not attempted yet"
 
 
-@each(Value | Function | Question)
+@each(Value | Function | Model | Question)
 @pytest.mark.parametrize("nonsense", [None, "no idea", -987.6, [[], {}], {1: 2}, {"x"}, len, lambda *_: "?"])
 def test_nonsense_is_answered_in_words(exercise, nonsense):
     feedback = grade(exercise, nonsense)
     assert feedback.status == "not right yet"
     assert feedback.message
+
+
+def test_every_other_way_belongs_to_an_exercise():
+    assert set(OTHER_WAYS) <= {exercise.name for exercise in COURSE}
+
+
+@each(Function)
+def test_a_function_is_tried_on_many_generated_inputs_with_ties_and_without(exercise):
+    assert exercise.generate, "give the definition a `generate`"
+    generated = Counter(case.ties for case in exercise.inputs if case.generated)
+    assert min(generated[True], generated[False]) >= 25
 
 
 @each(Function)
@@ -105,8 +114,9 @@ def test_a_starter_is_not_attempted_but_a_missing_return_is(exercise):
 
 @each(Function)
 def test_the_solution_works_on_every_case_and_a_memorised_answer_fails(exercise):
-    trials = [attempt(exercise.build(), case) for case in exercise.cases()]
-    assert len(trials) >= 3
+    model = exercise.build()
+    trials = [attempt(model, case.arguments) for case in exercise.inputs]
+    assert len(exercise.cases()) >= 3
     assert not any(trial.error or trial.undefined or trial.result is None for trial in trials)
     assert grade(exercise, lambda *_: trials[0].result).status == "not right yet"
 

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 from knnlib.exercises import Function, Question
-from knnlib.exercises.definitions import find, lessons
+from knnlib.exercises.lookup import exercise_named, lessons
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 each_lesson = pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_every_exercise_is_saved_unattempted(path):
 @each_lesson
 def test_questions_and_starters_match_their_definitions(path):
     for name, cell, above in checks(path):
-        exercise = find(name)
+        exercise = exercise_named(name)
         if isinstance(exercise, Question):
             options = " ".join(f"- ({letter}) {option}" for letter, option in exercise.lettered.items())
             assert words(f"{exercise.question} {options}") in words(above.source)

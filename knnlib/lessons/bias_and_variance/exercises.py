@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +26,10 @@ _SINGLES = {
     "4": (partial(datasets.spirals, 150, 0.3), 61),
 }
 _READINGS = ["bias", "neither", "variance", "bias"]
+_OTHER_WORDS = {
+    **dict.fromkeys(["high bias", "underfitting", "underfits", "underfit"], "bias"),
+    **dict.fromkeys(["high variance", "overfitting", "overfits", "overfit"], "variance"),
+}
 _MISREADINGS = {
     (0, "variance"): "map 1 is not chasing single points. It ignores a whole group of them.",
     (0, "neither"): "map 1 is tidy, but see which colour lies under the cluster of Blue points.",
@@ -55,18 +58,6 @@ def mystery_maps() -> dict[str, KNNClassifier]:
     return {name: KNNClassifier(k).fit(*source(0)) for name, (source, k) in _SINGLES.items()}
 
 
-def _measured(source: Any, k: int) -> str:
-    """A model's fault, from how a smaller and a larger k do on fresh samples. Each class counts equally."""
-
-    def score(k: int) -> float:
-        pairs = [(source(seed), source(seed + 100)) for seed in range(8)]
-        hits = [(KNNClassifier(k).fit(*old).predict(X) == y, y) for old, (X, y) in pairs]
-        return float(np.mean([right[y == label].mean() for right, y in hits for label in set(y)]))
-
-    gains = {"bias": score(max(k // 5, 1)), "variance": score(k + 8), "neither": score(k) + 0.03}
-    return max(gains, key=gains.__getitem__)
-
-
 def _first_misread(place: int, word: str) -> OneOf:
     """Every answer that is right up to this map, and has this word for it."""
     rests = product(["bias", "variance", "neither"], repeat=len(_READINGS) - place - 1)
@@ -88,15 +79,6 @@ def _parts_at(k: int) -> str:
     return f"At k = {k:g} the squared bias is {bias2:.2f} and the variance is {variance:.2f}. {advice}"
 
 
-def _crossing_on_the_widget() -> int:
-    from knnlib.lessons.bias_and_variance.widgets import bias_and_variance
-
-    live = bias_and_variance(noise=1.5)
-    while float((words := live.caption.split())[5]) <= float(words[8]):
-        live.main.value += 1
-    return live.main.value
-
-
 EXERCISES = [
     Value(
         "parts_by_hand",
@@ -108,7 +90,7 @@ EXERCISES = [
                 "variance": sum((p - average) ** 2 for p in predictions) / 4,
             }
         """,
-        alternative=lambda: [np.mean(np.subtract([5, 7, 7, 9], 10)) ** 2, np.var([5, 7, 7, 9])],
+        synonyms=dict.fromkeys(["bias", "bias2", "bias squared", "squared_bias"], "squared bias"),
         mistakes={
             "the bias is not squared yet.": OneOf(
                 Edit("(average - truth) ** 2", "average - truth"),
@@ -164,7 +146,7 @@ EXERCISES = [
             ),
             ([["Red", "Blue"], ["Red", "Blue"], ["Red", "Blue"]],),
         ],
-        alternative=lambda maps: (maps != maps[0]).any(axis=0).mean(),
+        generate=lambda dice: ([dice.labels(dice.size) for _ in range(dice.integer(2, 4))],),
         mistakes={
             "this is the share of places where the maps agree.": Edit("> 1", "== 1"),
             "this is a count. Divide it by the number of places.": Edit("disputed / places", "disputed"),
@@ -201,7 +183,6 @@ EXERCISES = [
             error, bias2, variance, noise = error_parts(1.5).curves
             answer = min(k for k in range(1, 31) if bias2[k - 1] > variance[k - 1])
         """,
-        alternative=_crossing_on_the_widget,
         otherwise=_parts_at,
         mistakes={
             "the noise is still 1. Set it to 1.5.": Edit("1.5", "1"),
@@ -228,8 +209,7 @@ EXERCISES = [
             # C: islands and spikes, in other places for each sample.
             answer = {"bias": "B", "variance": "C", "neither": "A"}
         """,
-        alternative=lambda: {_measured(*setting): name for name, setting in _ROWS.items()},
-        also=[_rows("Row B", "Row C", "Row A")],
+        synonyms=_OTHER_WORDS | {f"row {name}": name for name in _ROWS},
         mistakes={
             "bias and variance have changed places. Variance is detail that changes with the sample; "
             "bias is a fault that stays.": _rows("C", "B", "A"),
@@ -255,8 +235,7 @@ EXERCISES = [
             # 4: long stretches of both arms lie on the wrong colour.
             answer = ["bias", "neither", "variance", "bias"]
         """,
-        alternative=lambda: [_measured(*setting) for setting in _SINGLES.values()],
-        accept=lambda words: [word.lower().removeprefix("high ") for word in words] == _READINGS,
+        synonyms=_OTHER_WORDS,
         mistakes={message: _first_misread(*slip) for slip, message in _MISREADINGS.items()},
         hints=[
             "Compare the colours with the points. The shape of the boundary alone does not tell you.",

@@ -2,22 +2,9 @@
 
 import math
 
-import numpy as np
 from sklearn.metrics import confusion_matrix
 
-from knnlib.exercises import Edit, Function, OneOf, Question, Value
-
-
-def _first_misread(shift: int) -> int:
-    from knnlib.lessons.digits.widgets import digit_neighbours  # drawing code is slow to import
-
-    live = digit_neighbours(shift=shift)
-    for row in range(live.main.max + 1):
-        live.main.value = row
-        truth, verdict, *_ = live.caption.split(". ")
-        if truth[-1] != verdict[-1]:
-            break
-    return row
+from knnlib.exercises import Dice, Edit, Function, OneOf, Question, Value
 
 
 def _shifted_reading(row: int) -> str:
@@ -31,6 +18,11 @@ def _shifted_reading(row: int) -> str:
     return f"{truth}, and with the shift it is read as {verdict[-1]}. {advice}"
 
 
+def _truth_and_predictions(dice: Dice) -> tuple:
+    classes = dice.integer(2, 4)
+    return dice.choices(range(classes), k=dice.size), dice.choices(range(classes), k=dice.size), classes
+
+
 EXERCISES = [
     Value(
         "stroke_by_hand",
@@ -40,7 +32,6 @@ EXERCISES = [
             # Three pixels lose their ink and three gain it: six gaps of 2.
             answer = math.sqrt(6 * 2**2)
         """,
-        alternative=lambda: math.dist([0, 2, 0] * 3, [0, 0, 2] * 3),
         mistakes={
             "no square root, so this is the squared distance.": 24,
             "you counted three pixels. Three lose their ink, and three others gain it.": math.sqrt(12),
@@ -65,7 +56,6 @@ EXERCISES = [
             # Image 9 is labelled 5, and is read as 1.
             answer = 9
         """,
-        alternative=lambda: _first_misread(1),
         otherwise=_shifted_reading,
         mistakes={
             "that is for a shift of -1, to the left. Set the shift to 1.": 4,
@@ -91,9 +81,7 @@ EXERCISES = [
             ([2, 0, 1, 2, 2, 1], [2, 0, 2, 0, 2, 1], 3),
             ([0, 3, 3, 1, 0], [0, 1, 3, 1, 0], 4),
         ],
-        alternative=lambda truth, predicted, classes: confusion_matrix(
-            truth, predicted, labels=np.arange(classes)
-        ),
+        generate=_truth_and_predictions,
         mistakes={
             "rows and columns are swapped. The true class picks the row.": Edit(
                 "counts[t][p] +=", "counts[p][t] +="
@@ -105,6 +93,10 @@ EXERCISES = [
             "only the right answers are counted. Errors go off the diagonal.": Edit("+= 1", "+= int(t == p)"),
             "every true label is paired with every prediction. `zip` pairs each with its own.": Edit(
                 "zip(truth, predicted)", "[(t, p) for t in truth for p in predicted]"
+            ),
+            "the size of the table comes from the labels that occur. Take it from `classes`.": OneOf(
+                lambda truth, predicted, classes: confusion_matrix(truth, predicted),
+                Edit("counts = [[", "classes = max(*truth, *predicted) + 1\n    counts = [["),
             ),
         },
         hints=[

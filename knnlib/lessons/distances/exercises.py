@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from knnlib import nearest
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
 EXERCISES = [
@@ -14,7 +13,6 @@ EXERCISES = [
             gaps = [1 - 3, 5 - 2, 2 - 8]
             answer = sum(gap**2 for gap in gaps) ** 0.5
         """,
-        alternative=lambda: nearest([[1, 5, 2]], [[3, 2, 8]], k=1)[0].item(),
         mistakes={
             "no square root. You stopped at the sum of the squares.": Edit(" ** 0.5", ""),
             "you added the gaps without squaring them. That is the Manhattan distance.": 2 + 3 + 6,
@@ -31,7 +29,6 @@ EXERCISES = [
     Value(
         "manhattan_by_hand",
         solution="answer = abs(-1 - 6) + abs(7 - 2)",
-        alternative=lambda: nearest([[-1, 7]], [[6, 2]], k=1, metric="manhattan")[0].item(),
         mistakes={
             "no absolute value, so one gap cancelled part of the other. Each gap counts as positive.": OneOf(
                 -7 + 5, 7 - 5
@@ -54,17 +51,13 @@ EXERCISES = [
             stops = [2, 2.5, 3, 4, 5, 6, 8, 12, 20]
             answer = min(p for p in stops if 3**p + 3**p < 3.5**p + 1**p)
         """,
-        alternative=lambda: next(
-            p
-            for p in range(1, 9)
-            if nearest([[4.0, 0], [-3.5, 1], [3.0, -3]], [[0, 0]], 1, "minkowski", p)[1] == 2
-        ),
+        accept=lambda p: 4.465 <= p <= 5,  # from the crossing itself, at 4.47, to the next stop
         mistakes={
             "one stop too early. It is close there, but the sentence still lists Q first.": 4,
             "that is where Q takes over from P. Keep going until R does.": 1.4,
             "R is nearest there, but it already was at a smaller p.": OneOf(6, 8, 12, 20, math.inf),
         },
-        otherwise=lambda p: "R is not yet the nearest there. Keep going." if 1 <= p < 4 else "",
+        otherwise=lambda p: "R is not yet the nearest there. Keep going." if 1 <= p < 5 else "",
         hints=["Put the star back at (0, 0), or run the widget's cell again.", "Watch the title as p grows."],
         why="As p grows only the largest gap counts, and R's largest gap, 3, is the smallest of the three.",
     ),
@@ -87,7 +80,7 @@ EXERCISES = [
             ([9, 0, 4], [2, 1, 1], 5),
             ([3, 3], [3, 3], 2),
         ],
-        alternative=lambda a, b, p: np.linalg.norm(a - b, ord=p),
+        generate=lambda dice: (*dice.points(2), dice.choice([1, 1.5, 2, 3, 4])),
         mistakes={
             "no root. Raise the total to the power `1 / p` (at p = 2, the square root).": Edit(
                 "total ** (1 / p)", "total"

@@ -2,18 +2,11 @@
 
 import math
 
-import numpy as np
-
-from knnlib import nearest
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
 
-def _smallest_k_that_catches_all() -> int:
-    from knnlib.datasets import connections
-
-    tuesday, kinds = connections("Tuesday")
-    distances, _ = nearest(connections("Monday")[0], tuesday[kinds != "normal"], k=40)
-    return int((distances > 7).all(axis=0).argmax()) + 1
+def _measures(recall: float, precision: float) -> dict[str, float]:
+    return {"recall": recall, "precision": precision}
 
 
 EXERCISES = [
@@ -21,22 +14,26 @@ EXERCISES = [
         "alarms_by_hand",
         solution="""
             attacks, alarms, caught = 20, 60, 15
-            answer = [caught / attacks, caught / alarms]
+            answer = {"recall": caught / attacks, "precision": caught / alarms}
         """,
-        alternative=lambda: ["75%", "1/4"],
         mistakes={
-            "the two are swapped. Recall divides by the attacks, and precision by the alarms.": [0.25, 0.75],
-            "these are percentages. Give shares from 0 to 1.": [75, 25],
-            "you divided by the false alarms. Precision divides by all the alarms.": [0.75, 15 / 45],
-            "the second number is wrong. Precision is the share of the 60 alarms that are real.": [
-                0.75,
-                0.75,
-            ],
+            "the two are swapped. Recall divides by the attacks, and precision by the alarms.": _measures(
+                0.25, 0.75
+            ),
+            "these are percentages. Give shares from 0 to 1.": _measures(75, 25),
+            "you divided by the false alarms. Precision divides by all the alarms.": _measures(0.75, 15 / 45),
+            "the second number is wrong. Precision is the share of the 60 alarms that are real.": _measures(
+                0.75, 0.75
+            ),
             "you divided by all the connections. Neither measure counts the quiet, normal ones.": OneOf(
-                [0.015, 0.06], [0.015, 0.015], [0.75, 0.015], [0.015, 0.25], [0.75, 0.06]
+                _measures(0.015, 0.06),
+                _measures(0.015, 0.015),
+                _measures(0.75, 0.015),
+                _measures(0.015, 0.25),
+                _measures(0.75, 0.06),
             ),
             "0.95 is the accuracy, which also counts the normal connections that were left alone.": OneOf(
-                [0.75, 0.95], [0.95, 0.25]
+                _measures(0.75, 0.95), _measures(0.95, 0.25)
             ),
         },
         hints=[
@@ -51,7 +48,6 @@ EXERCISES = [
             # Monday has 30 flood connections. The next neighbour after them is a normal one, far away.
             answer = 30 + 1
         """,
-        alternative=_smallest_k_that_catches_all,
         otherwise=lambda k: (
             f"At k = {k:g}, all the flood's neighbours are from Monday's flood, so it raises no alarm."
             if k in range(1, 31)
@@ -85,7 +81,11 @@ EXERCISES = [
             ([[1, 1, 9], [4, 0, 2], [2, 3, 1], [0, 7, 0], [6, 5, 5]], [1, 2, 2], 4),
             ([[0.5, 4.0], [3.5, 3.0], [2.0, 1.0]], [2.0, 1.0], 3),
         ],
-        alternative=lambda normal, query, k: nearest(np.array(normal), [query], k=k)[0][0, -1],
+        generate=lambda dice: (
+            dice.points(dice.size),
+            dice.numbers(dice.features),
+            dice.integer(1, dice.size),
+        ),
         mistakes={
             "k is off by one. Python counts from 0, so the k-th item is at `k - 1`.": Edit("[k - 1]", "[k]"),
             "the distances are never sorted.": Edit("sorted(", "list("),
@@ -99,6 +99,10 @@ EXERCISES = [
             "alone.": Edit("distances[k - 1]", "sum(distances[:k]) / k"),
             "all k distances are returned. Return the last of them.": Edit("[k - 1]", "[:k]"),
             "no square root, so this is the squared distance.": Edit("[k - 1]", "[k - 1] ** 2"),
+            "a set holds equal distances only once, but each such point is a neighbour. Use a list.": Edit(
+                "(math.dist(point, query) for point in normal)",
+                "({math.dist(point, query) for point in normal})",
+            ),
         },
         hints=[
             "List the distance to each normal point. After `import math`, `math.dist(a, b)` gives one.",

@@ -3,9 +3,10 @@
 from inspect import cleandoc
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from knnlib import KNNClassifier, datasets, loo_curve, nearest
-from knnlib.exercises import Edit, Function, OneOf, Question, Value, solution
+from knnlib.exercises import Dice, Edit, Function, OneOf, Question, Value, solution
 from knnlib.lessons.scaling.exercises import STANDARDISE
 from knnlib.lessons.six_points.exercises import NEAREST_ROWS
 from knnlib.lessons.weighting.exercises import VOTE_WEIGHTS
@@ -67,6 +68,38 @@ def _rings_right(k: int) -> int:
     return int(np.sum(loo_curve(KNNClassifier(), X, y, [k]).predictions[0] == y))
 
 
+def _tie_picks_the_voters(distances: np.ndarray, labels: np.ndarray, k: int) -> bool:
+    """Whether rows of different classes tie for the last of the k places."""
+    last = np.isclose(distances, np.sort(distances)[k - 1])
+    more_than_k = np.sum(last | (distances < distances[last].min())) > k
+    return bool(more_than_k) and len(set(labels[last])) > 1
+
+
+def _leave_one_out_input(dice: Dice) -> tuple | None:
+    """Two classes and an odd k, as the task promises, and no tie that could change who votes."""
+    count = min(dice.size, 7) + 1
+    points, labels, k = dice.points(count), dice.labels(count, classes=2), dice.choice(range(1, count, 2))
+    for held, distances in enumerate(cdist(points, points)):
+        if _tie_picks_the_voters(np.delete(distances, held), np.delete(labels, held), k):
+            return None
+    return points, labels, k
+
+
+def _classify_input(dice: Dice) -> tuple | None:
+    """A table and queries for which no tie, of distances or of votes, decides a label."""
+    train, labels, k = np.array(dice.points(dice.size)), dice.labels(dice.size), dice.integer(1, dice.size)
+    queries = dice.points(dice.integer(1, 3)) + [dice.choice(train.tolist())] * dice.ties
+    constant = np.ptp(train, axis=0) == 0
+    queries = np.where(constant, train[0], queries).tolist()  # so that it matters not how these are scaled
+    spread = np.where(constant, 1, train.std(axis=0))
+    shares = KNNClassifier(k, weights="distance").fit(train / spread, labels).predict_proba(queries / spread)
+    tied_vote = np.isclose(shares, shares.max(axis=1, keepdims=True)).sum(axis=1).max() > 1
+    distances = cdist(queries / spread, train / spread)
+    if tied_vote or any(_tie_picks_the_voters(row, np.array(labels), k) for row in distances):
+        return None
+    return train.tolist(), labels, queries, k
+
+
 EXERCISES = [
     Value(
         "leave_one_out_by_hand",
@@ -75,7 +108,6 @@ EXERCISES = [
             nearest_other = {"A": "B", "B": "C", "C": "B", "D": "E", "E": "D", "F": "E"}
             answer = [label[nearest_other[point]] for point in "ABCDEF"]
         """,
-        alternative=lambda: _CLASSES[nearest(_LINE, k=1)[1][:, 0]],
         also=[Edit("label[nearest_other[point]]", "label[nearest_other[point]][0]")],
         otherwise=lambda given: next(
             f"Work out point {name} again: cover it up, and find the nearest of the others."
@@ -111,10 +143,6 @@ EXERCISES = [
             gain = round(len(X) * (curve.best_score - curve.scores[0]))  # training accuracy peaks at k = 1
             answer = [curve.best_k, gain]
         """,
-        alternative=lambda: [
-            best := max(range(1, 26), key=_rings_right),
-            _rings_right(best) - _rings_right(1),
-        ],
         mistakes={
             "that is the k that training accuracy chooses. Give the peak of the solid curve.": lambda: [1, 0],
             "that is the whole count at the peak. Subtract the count at k = 1.": lambda: [7, _rings_right(7)],
@@ -157,9 +185,7 @@ EXERCISES = [
                 for X, y in [datasets.spirals(n=24, seed=k)]
             ),
         ],
-        alternative=lambda points, labels, k: round(
-            loo_curve(KNNClassifier(), points, labels, ks=[k]).scores[0] * len(labels)
-        ),
+        generate=_leave_one_out_input,
         mistakes={
             "each point is counted as its own neighbour, and votes for itself. Leave its row out.": Edit(
                 " if row != held", ""
@@ -188,6 +214,10 @@ EXERCISES = [
             "`return` is inside the loop, so only the first point is tried.": Edit(
                 "    return", "        return"
             ),
+            "the votes of earlier points stay in the tally. Start it afresh for each point.": Edit(
+                "voters = [labels[row] for row in others[:k]]",
+                "voters = (voters if held else []) + [labels[row] for row in others[:k]]",
+            ),
         },
         hints=[
             "Loop over the row numbers. In each round one row is held out, and its point is the query.",
@@ -201,9 +231,7 @@ EXERCISES = [
         "classify",
         solution="\n\n".join(map(cleandoc, [NEAREST_ROWS, VOTE_WEIGHTS, STANDARDISE, CLASSIFY])),
         cases=_classify_cases,
-        alternative=lambda train, labels, queries, k: (
-            KNNClassifier(k=k, weights="distance", standardize=True).fit(train, labels).predict(queries)
-        ),
+        generate=_classify_input,
         mistakes={
             "nothing is standardised, so the column with the largest numbers decides.": Edit(
                 "(rows - mean) / spread", "rows"
@@ -242,6 +270,8 @@ EXERCISES = [
             "`return` is inside the loop, so only the first query is classified.": Edit(
                 "    return predictions", "        return predictions"
             ),
+            "the tally is not reset, so the votes for earlier queries count again. Start it afresh for each "
+            "query.": Edit("tally = {}", "tally = tally if predictions else {}"),
         },
         hints=[
             "Scale both tables first, each by the raw training rows: `standardise(train, train)` and "

@@ -1,22 +1,8 @@
 """Exercises: many dimensions."""
 
-import math
-
 import numpy as np
 
-from knnlib.exercises import Edit, Function, OneOf, Question, Value
-
-
-def _limits_on_the_widget() -> list[int]:
-    from knnlib.lessons.many_dimensions.widgets import JUNK, junk_columns
-
-    live, limits = junk_columns(), {}
-    for k in (1, 25):
-        for junk in JUNK:
-            live.controls["k"].value, live.main.value = k, junk
-            if float(live.caption.partition("%")[0].split()[-1]) > 70:
-                limits[k] = junk
-    return list(limits.values())
+from knnlib.exercises import Dice, Edit, Function, OneOf, Question, Value
 
 
 def _first_wrong_limit(limits: list[int]) -> str:
@@ -35,6 +21,19 @@ def _first_wrong_limit(limits: list[int]) -> str:
     return ""
 
 
+def _table_and_scores(dice: Dice) -> tuple:
+    """A table in which no number repeats, so that its columns can be told apart."""
+    table = np.reshape(dice.sample(range(100), 2 * dice.size), (2, dice.size))
+    return table.tolist(), dice.shares(dice.size), dice.integer(1, dice.size)
+
+
+def _best_for_some_tie_rule(result: list, table: list, scores: list[float], count: int) -> bool:
+    """Whether these are `count` best columns in their order, whichever of two equal scores is preferred."""
+    keep = sorted({table[0].index(value) for value in result[0]})
+    best = sorted(scores[column] for column in keep) == sorted(scores)[-count:]
+    return best and result == np.array(table)[:, keep].tolist()
+
+
 EXERCISES = [
     Value(
         "cells_by_hand",
@@ -42,7 +41,6 @@ EXERCISES = [
             cells = 5**6  # each feature splits every cell into 5
             answer = cells * 10
         """,
-        alternative=lambda: math.prod([10, *[5] * 6]),
         mistakes={
             "you multiplied 5 by 6. Each further feature multiplies the number of cells by 5.": Edit(
                 "**", "*"
@@ -78,7 +76,8 @@ EXERCISES = [
             ([[7, 1, 8, 2], [5, 9, 0, 4], [3, 6, 2, 8]], [0.5, 0.8, 0.3, 0.6], 1),
             ([[9, 4, 6, 1, 3], [2, 8, 5, 7, 0]], [0.2, 0.6, 0.1, 0.95, 0.7], 3),
         ],
-        alternative=lambda table, scores, count: table[:, scores >= np.sort(scores)[-count]],
+        generate=_table_and_scores,
+        accept=_best_for_some_tie_rule,
         mistakes={
             "these columns have the lowest scores. Sorting puts the smallest first.": OneOf(
                 Edit(", reverse=True", ""),
@@ -102,6 +101,13 @@ EXERCISES = [
             "the count is off by one. `[:count]` keeps exactly that many.": OneOf(
                 Edit("[:count]", "[:count + 1]"), Edit("[:count]", "[:count - 1]")
             ),
+            "`index` finds the first of two equal scores both times. Sort the column numbers instead.": OneOf(
+                Edit("ranked[:count]", "scores.index(scores[column]) for column in ranked[:count]"),
+                Edit("ranked[:count]", "{scores.index(scores[column]) for column in ranked[:count]}"),
+            ),
+            "every column that ties with the last one is kept too. Keep exactly `count` columns.": Edit(
+                "ranked[:count]", "column for column in ranked if scores[column] >= scores[ranked[count - 1]]"
+            ),
         },
         hints=[
             "Sort the column numbers by score, highest first, and take the first `count` of them.",
@@ -118,7 +124,6 @@ EXERCISES = [
             scores = junk_scores()
             answer = [max(junk for junk, row in zip(JUNK, scores) if row[k - 1] > 0.7) for k in (1, 25)]
         """,
-        alternative=_limits_on_the_widget,
         otherwise=_first_wrong_limit,
         mistakes={
             "these are the first settings below 70%. Give the last ones above it.": Edit(

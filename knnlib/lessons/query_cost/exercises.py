@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from knnlib.exercises import Edit, Function, OneOf, Question, Value
+from knnlib.exercises import Dice, Edit, Function, OneOf, Question, Value
 
 
 def _boxes_opened(place: list[float]) -> int:
@@ -14,6 +14,11 @@ def _boxes_opened(place: list[float]) -> int:
     return len(search(*tree(128), np.array(place), k=1)[0]) if 0 <= across <= 20 and 0 <= up <= 8 else 0
 
 
+def _query_and_box(dice: Dice) -> tuple:
+    corners = np.sort(dice.points(2), axis=0)
+    return dice.numbers(dice.features), *corners.tolist()
+
+
 EXERCISES = [
     Value(
         "scan_by_hand",
@@ -21,7 +26,6 @@ EXERCISES = [
             training_points, queries = 2000, 30
             answer = queries * training_points
         """,
-        alternative=lambda: sum(1 for _query in range(30) for _point in range(2000)),
         mistakes={
             "that is the cost of one query. Each query needs a scan of its own.": 2000,
             "you counted only the k neighbours. To know which they are, a scan measures every point.": OneOf(
@@ -43,7 +47,6 @@ EXERCISES = [
             # One of several places. It is close to where boxes meet, and no point is very near.
             answer = (13.5, 4)
         """,
-        alternative=lambda: [2.5, 5],
         accept=lambda place: _boxes_opened(place) >= 4,
         otherwise=lambda place: (
             f"At ({place[0]:g}, {place[1]:g}) the search opens {opened} of the boxes. You need four or more."
@@ -79,7 +82,7 @@ EXERCISES = [
             ([1, 1], [3, 6], [5, 9]),
             ([0.5, 4, 9], [2, 3, 1], [6, 8, 7]),
         ],
-        alternative=lambda query, low, high: np.linalg.norm(np.clip(query, low, high) - query),
+        generate=_query_and_box,
         mistakes={
             "no square root, so this is the squared distance.": Edit("math.sqrt(", "("),
             "the gaps are added as they are, which is the Manhattan distance.": Edit(

@@ -1,7 +1,9 @@
 """Exercises: predicting a number."""
 
+import math
+from itertools import combinations
+
 import numpy as np
-from sklearn.metrics import root_mean_squared_error
 
 from knnlib import KNNRegressor, loo_curve
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
@@ -23,12 +25,17 @@ def _against_one(k: int) -> str:
     return f"At k = {k:g} the RMSE is {this:.3f}, and at k = 1 it is {first:.3f}. {advice}"
 
 
-def _last_to_beat_one() -> int:
-    """Read the scores off the widget, as the learner does."""
-    from knnlib.lessons.regression.widgets import regression_curve
-
-    ks, scores = regression_curve().axes[1].lines[0].get_data()
-    return int(np.max(np.extract(np.less(scores, np.take(scores, 0)), ks)))
+def _mean_for_some_tie_rule(mean: float, targets: list[float], distances: list[float], k: int) -> bool:
+    """Whether this is the weighted mean when any of the rows that tie for the last place are kept."""
+    last = sorted(distances)[k - 1]
+    nearer = [row for row, distance in enumerate(distances) if distance < last]
+    tied = [row for row, distance in enumerate(distances) if distance == last]
+    choices = ([*nearer, *rest] for rest in combinations(tied, k - len(nearer)))
+    weights = 1 / np.array(distances)
+    return any(
+        math.isclose(mean, np.average(np.take(targets, rows), weights=weights[rows]), abs_tol=1e-9)
+        for rows in choices
+    )
 
 
 EXERCISES = [
@@ -41,7 +48,6 @@ EXERCISES = [
             errors = [p - t for p, t in zip(predictions, targets)]  # 1, -1, 3 and -5
             answer = math.sqrt(sum(e**2 for e in errors) / 4)
         """,
-        alternative=lambda: root_mean_squared_error([10, 12, 15, 20], [11, 11, 18, 15]),
         mistakes={
             "no square root. This is the mean squared error, in squared units.": Edit("math.sqrt", ""),
             "no mean. Divide the sum of the squares by 4 before you take the root.": Edit(" / 4", ""),
@@ -77,7 +83,12 @@ EXERCISES = [
             ([12.0, 30.0, 21.0, 17.0], [2.0, 9.0, 0.4, 3.5], 4),
             ([5.0, 20.0, 8.0, 14.0], [2.0, 1.0, 2.0, 6.0], 3),
         ],
-        alternative=_on_a_line,
+        generate=lambda dice: (
+            dice.numbers(dice.size),
+            dice.distances(dice.size),
+            dice.integer(1, dice.size),
+        ),
+        accept=_mean_for_some_tie_rule,
         mistakes={
             "this is the plain mean. Weigh each target by 1/d.": lambda targets, distances, k: _on_a_line(
                 targets, distances, k, "uniform"
@@ -128,7 +139,6 @@ EXERCISES = [
             curve = loo_curve(KNNRegressor(), *wave(), ks=range(1, 40))
             answer = max(k for k, rmse in zip(curve.ks, curve.scores) if rmse < curve.scores[0])
         """,
-        alternative=_last_to_beat_one,
         otherwise=_against_one,
         mistakes={
             "this is the best k. Keep sliding, until the RMSE is about to pass that of k = 1.": Edit(

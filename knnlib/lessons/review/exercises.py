@@ -1,6 +1,5 @@
 """Exercises: five flawed analyses, and the whole course in review."""
 
-from knnlib import KNNClassifier, datasets
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
 
@@ -9,21 +8,10 @@ def _flaw(name: str, right: str, hint: str, why: str, **others: str) -> Value:
     return Value(
         name,
         solution=f'answer = "{right}"',
-        alternative=right.upper,
         mistakes={reason: word for word, reason in others.items()},
         hints=["Take the five mistakes in turn, and look for the line that rules each one out.", hint],
         why=why,
     )
-
-
-def _best_on_the_board() -> str:
-    from knnlib.lessons.review.widgets import rival_models
-
-    train, test = datasets.checkerboard(seed=1), datasets.checkerboard(1000, seed=2)
-    scores = {name: model.fit(*train).score(*test) for name, model in rival_models().items()}
-    best_knn = max(KNNClassifier(k).fit(*train).score(*test) for k in range(1, 26))
-    [winner] = [name for name, score in scores.items() if score > best_knn + 0.01]
-    return winner
 
 
 EXERCISES = [
@@ -84,12 +72,6 @@ EXERCISES = [
             # Manhattan distances: Red 1 and 7, Blue 4, 2 and 5. The nearest three are 1, 2 and 4.
             answer = {"Red": 1 / 1, "Blue": 1 / 2 + 1 / 4}
         """,
-        alternative=lambda: (
-            KNNClassifier(3, "manhattan", weights="distance")
-            .fit([[3, 3], [7, 5], [1, 0], [4, 1], [0, 4]], ["Red", "Red", "Blue", "Blue", "Blue"])
-            .explain([3, 2])
-            .tally
-        ),
         mistakes={
             "you counted heads. Add up 1/d for each class.": {"Red": 1, "Blue": 2},
             "you used the Euclidean distance. Add the gaps, without squaring.": {
@@ -110,12 +92,9 @@ EXERCISES = [
     Value(
         "best_on_the_board",
         solution='answer = "decision tree"',
-        alternative=_best_on_the_board,
-        also=[Edit("decision tree", "tree")],
+        synonyms={"tree": "decision tree", "forest": "random forest"},
         mistakes={
-            "you stopped at a large k. At a small one, kNN is level with the forest.": OneOf(
-                "random forest", "forest"
-            ),
+            "you stopped at a large k. At a small one, kNN is level with the forest.": "random forest",
             "you stopped at a large k. At a small one, kNN is well ahead of the SVM.": "SVM",
             "that one cannot draw a checkerboard at all. Look at its map.": OneOf(
                 "logistic regression", "naive Bayes"
@@ -137,7 +116,7 @@ EXERCISES = [
             ([1, 5, 9, 13], [0.7, 0.9, 0.9, 0.8]),
             ([15, 7, 3, 1], [0.9, 0.9, 0.6, 0.5]),
         ],
-        alternative=lambda ks, scores: sorted(zip(-scores, ks, strict=True))[0][1],
+        generate=lambda dice: (dice.sample(range(1, 30), dice.size), dice.shares(dice.size)),
         mistakes={
             "the score is returned. Return the k that reached it.": lambda ks, scores: max(scores),
             "the position in the list is returned. Look up its k in `ks`.": OneOf(

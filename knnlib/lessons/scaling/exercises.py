@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MinMaxScaler
 
 from knnlib import KNNClassifier, datasets
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
@@ -47,7 +47,6 @@ EXERCISES = [
             variance = sum((x - mean) ** 2 for x in train) / len(train)  # 16
             answer = (query - mean) / variance**0.5
         """,
-        alternative=lambda: StandardScaler().fit(np.c_[[1, 5, 7, 9, 13]]).transform([[17]]).item(),
         also=[Edit("in train) / len(train)", "in train) / (len(train) - 1)")],
         mistakes={
             "dividing by the variance. Divide by its square root, the standard deviation.": OneOf(
@@ -92,9 +91,7 @@ EXERCISES = [
                 if (model.predict(fresh * [answer, 1]) == truth).sum() < 500:
                     break
         """,
-        alternative=lambda: next(
-            factor for factor in range(10, 1000, 20) if _right_when_stretched(factor) < 500
-        ),
+        accept=lambda factor: 30 < factor <= 50 and _right_when_stretched(factor) < 500,  # between two stops
         mistakes={
             "too early. The count there is still above 500.": OneOf(1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30),
             "the count is below 500 there, but it already was at a smaller factor.": OneOf(
@@ -115,11 +112,11 @@ EXERCISES = [
             ([[1.0, 3.0], [5.0, 3.0]], [[4.0, 3.0], [0.0, 5.0]]),
             ([[1, 100], [5, 300]], [[7, 150], [2, 400]]),
         ],
-        alternative=lambda train, rows: StandardScaler().fit(train).transform(rows),
         also=[
             Edit("std(axis=0)", "std(axis=0, ddof=1)"),
             Edit("= train.mean(axis=0)", "= train.mean(axis=0) * (np.ptp(train, axis=0) > 0)"),
         ],
+        generate=lambda dice: (dice.points(dice.size), dice.points(dice.integer(1, 3))),
         mistakes={
             "dividing by the variance. Divide by its square root, the standard deviation.": _either_spread(
                 lambda train, rows, ddof: _scaled(rows, train, power=2, ddof=ddof)

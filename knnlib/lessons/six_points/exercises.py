@@ -1,6 +1,8 @@
 """Exercises: the neighbours and their vote."""
 
+import math
 from collections import Counter
+from collections.abc import Iterable
 from itertools import permutations
 
 import numpy as np
@@ -24,17 +26,31 @@ def _three_nearest(query: list[int]) -> list[str]:
     return list(X.index[nearest(X.to_numpy(), [query], k=3)[1][0]])
 
 
-def _vote_on_a_line(labels: list[str], distances: list[float], k: int) -> str:
-    """knnlib's vote, with the points set out on a line at their distances from a query at 0."""
-    return KNNClassifier(k=k).fit(np.c_[distances], labels).predict([[0]])[0]
-
-
 def _six_points_say(place: list[float], k: int) -> str:
     return KNNClassifier(k=k).fit(*datasets.six_points()).predict([place])[0]
 
 
 def _tally(labels: list[str], distances: list[float], k: int) -> Counter:
     return Counter(labels[row] for row in np.argsort(distances, kind="stable")[:k])
+
+
+def _nearest_in_some_order(rows: list[int], points: list, query: list, k: int) -> bool:
+    """Whether these are k nearest rows, nearest first, however equal distances are ordered."""
+    distances = {row: round(math.dist(point, query), 9) for row, point in enumerate(points)}
+    return len(set(rows)) == k and [distances[row] for row in rows] == sorted(distances.values())[:k]
+
+
+def _popped(distances: Iterable[float], k: int) -> list[int]:
+    """The rows found by popping the smallest distance k times, which shifts the rows after it."""
+    left, rows = list(distances), []
+    for _ in range(k):
+        rows.append(left.index(min(left)))
+        left.pop(rows[-1])
+    return rows
+
+
+def _vote_after_popping(labels: list[str], distances: list[float], k: int) -> str:
+    return Counter(labels[row] for row in _popped(distances, k)).most_common(1)[0][0]
 
 
 EXERCISES = [
@@ -45,7 +61,6 @@ EXERCISES = [
             squared = {"A": 4 + 1, "B": 0 + 4, "C": 1 + 0, "D": 1 + 1, "E": 16 + 4, "F": 4 + 16}
             answer = sorted(squared, key=squared.get)[:3]
         """,
-        alternative=lambda: _three_nearest([5, 3]),
         mistakes={
             "you took the farthest points instead of the nearest.": OneOf(
                 list("EFA"), list("FEA"), list("AEF")
@@ -72,7 +87,6 @@ EXERCISES = [
             # One of many places: the Red point A is nearest, then come the Blue points D and E.
             answer = (2.5, 3)
         """,
-        alternative=lambda: [2, 3],
         accept=lambda place: [_six_points_say(place, k) for k in (1, 3)] == ["Red", "Blue"],
         otherwise=lambda place: (
             f"At ({place[0]:g}, {place[1]:g}), k = 1 says {_six_points_say(place, 1)} and k = 3 says "
@@ -99,8 +113,12 @@ EXERCISES = [
             ([[0.5, 4.0], [3.5, 3.0], [2.0, 1.0]], [2.0, 1.0], 3),
             ([[9, 9], [3, 4], [1, 0], [4, 3]], [0, 0], 3),
         ],
-        alternative=lambda points, query, k: nearest(points, [query], k=k)[1][0],
-        also=[Edit(": distances[row])", ": (distances[row], -row))")],
+        generate=lambda dice: (
+            dice.points(dice.size),
+            dice.numbers(dice.features),
+            dice.integer(1, dice.size),
+        ),
+        accept=_nearest_in_some_order,
         mistakes={
             "`index` finds the first of two equal distances both times, so one row appears twice. Sort the "
             "row numbers instead.": Edit("order[:k]", "[distances.index(d) for d in sorted(distances)[:k]]"),
@@ -137,6 +155,10 @@ EXERCISES = [
             "this is the Manhattan distance. Use the Euclidean one.": lambda points, query, k: nearest(
                 points, [query], k=k, metric="manhattan"
             )[1][0],
+            "`pop`, `remove` or `del` shortens a list, so the later rows move up and their numbers change. "
+            "Sort the row numbers instead.": lambda points, query, k: _popped(
+                (math.dist(point, query) for point in points), k
+            ),
         },
         hints=[
             "First make a list of distances, one per point. After `import math`, `math.dist(a, "
@@ -172,7 +194,11 @@ EXERCISES = [
                 for pair in permutations(["Red", "Blue", "Gold", "Green", "Grey"], 2)
             ),
         ],
-        alternative=_vote_on_a_line,
+        generate=lambda dice: (
+            dice.labels(dice.size),
+            dice.distances(dice.size, zero=True),
+            dice.integer(1, dice.size),
+        ),
         mistakes={
             "you sorted (distance, label) pairs, so at equal distances the alphabet decides. Sort by "
             "distance alone, and the earlier row stays first.": Edit(
@@ -220,6 +246,23 @@ EXERCISES = [
             ),
             "the label is returned together with its count. Return the label alone.": OneOf(
                 lambda *case: _tally(*case).most_common(1), lambda *case: _tally(*case).most_common(1)[0]
+            ),
+            "`pop`, `remove` or `del` shortens a list, so the later rows move up and their numbers change. "
+            "Sort the row numbers instead.": _vote_after_popping,
+            "`index` finds the first of two equal distances both times, so one row votes twice. Sort the row "
+            "numbers instead.": Edit("order[:k]", "[distances.index(d) for d in sorted(distances)[:k]]"),
+            "a dict with the distances as its keys holds only one of two equal distances. Sort the row "
+            "numbers instead.": Edit(
+                "range(len(labels))", "{d: row for row, d in enumerate(distances)}.values()"
+            ),
+            '`np.argsort` may put equal distances in any order. Give it `kind="stable"`.': (
+                lambda labels, distances, k: Counter(
+                    labels[row] for row in np.argsort(distances)[:k]
+                ).most_common(1)[0][0]
+            ),
+            "the votes are weighted by 1/d. Here each of the k neighbours has one vote.": Edit(
+                "key=voters.count",
+                "key=lambda label: sum(1 / distances[row] for row in order[:k] if labels[row] == label)",
             ),
         },
         hints=[

@@ -1,21 +1,21 @@
 """Exercises: Voronoi cells, overfitting and underfitting."""
 
 import math
+from itertools import product
 
 import numpy as np
-from scipy.optimize import brentq
 
 from knnlib import nearest
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
 
-def _first_k_without_gold() -> int:
-    from knnlib.lessons.voronoi.widgets import lost_regions
-
-    live = lost_regions()
-    while " 0% of the Gold" not in live.caption:
-        live.main.value += 1
-    return live.main.value
+def _counts_for_some_owners(counts: list[int], points: list, queries: list) -> bool:
+    """Whether these are the counts when each query on a border goes to any one of its cells."""
+    owners = []
+    for query in queries:
+        distances = [round(math.dist(point, query), 9) for point in points]
+        owners.append([row for row, distance in enumerate(distances) if distance == min(distances)])
+    return any(counts == [rows.count(row) for row in range(len(points))] for rows in product(*owners))
 
 
 EXERCISES = [
@@ -27,7 +27,6 @@ EXERCISES = [
             #   x² - 2x + 5   = x² - 10x + 41
             answer = (41 - 5) / (10 - 2)
         """,
-        alternative=lambda: brentq(lambda x: math.dist([x, 0], [1, 2]) - math.dist([x, 0], [5, 4]), 0, 9),
         also=[Edit("(41 - 5) / (10 - 2)", "(41 - 5) / (10 - 2), 0")],
         mistakes={
             "this is the x of the midpoint, (3, 3). The border passes through there, but at a slant.": (1 + 5)
@@ -52,7 +51,6 @@ EXERCISES = [
             gold = 8
             answer = gold + (gold + 1)
         """,
-        alternative=_first_k_without_gold,
         mistakes={
             "one too early. There, 8 Gold votes tie with 8 Red ones, and the nearest member wins.": 16,
             "too early. Gold need not have all the votes, only the most.": OneOf(*range(8, 16)),
@@ -84,12 +82,8 @@ EXERCISES = [
             ([[1, 1], [20, 20], [4, 7], [8, 2]], [[0, 3], [7, 1], [9, 4], [5, 6], [6, 0], [2, 2]]),
             ([[0, 0], [6, 0]], [[3, 1], [5, 2], [4, 4]]),
         ],
-        alternative=lambda points, queries: np.bincount(
-            nearest(points, queries, k=1)[1][:, 0], minlength=len(points)
-        ),
-        also=[
-            Edit("distances.index(min(distances))", "len(points) - 1 - distances[::-1].index(min(distances))")
-        ],
+        generate=lambda dice: (dice.points(min(dice.size, 7)), dice.points(dice.integer(1, 5))),
+        accept=_counts_for_some_owners,
         mistakes={
             "a query on a border is counted for both cells. Give it to one.": lambda points, queries: [
                 sum(math.dist(p, q) == min(math.dist(other, q) for other in points) for q in queries)

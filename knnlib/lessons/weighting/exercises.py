@@ -1,8 +1,5 @@
 """Exercises: weighting the vote."""
 
-import numpy as np
-import pandas as pd
-
 from knnlib import KNNClassifier, datasets
 from knnlib.exercises import Edit, Function, OneOf, Question, Value
 
@@ -19,12 +16,6 @@ def _six_points_say(place: list[float], weights: str) -> str:
     return KNNClassifier(k=5, weights=weights).fit(*datasets.six_points()).predict([place])[0]
 
 
-def _shares_on_a_line(labels: list[str], distances: list[float]) -> dict[str, float]:
-    """knnlib's shares, with the points set out on a line at their distances from a query at 0."""
-    model = KNNClassifier(k=len(labels), weights="distance").fit(np.c_[distances], labels)
-    return dict(zip(model.classes_, model.predict_proba([[0]])[0], strict=True))
-
-
 EXERCISES = [
     Value(
         "weighted_tally_by_hand",
@@ -32,9 +23,6 @@ EXERCISES = [
             red, blue = [0.5, 4], [2, 2.5, 5]
             answer = {"Red": sum(1 / d for d in red), "Blue": sum(1 / d for d in blue)}
         """,
-        alternative=lambda: (
-            (1 / pd.Series([0.5, 2, 2.5, 4, 5])).groupby(["Red", "Blue", "Blue", "Red", "Blue"]).sum()
-        ),
         mistakes={
             "weights of d instead of 1/d, so the farthest neighbours count the most.": Edit("1 / d", "d"),
             "you counted the neighbours. Each one is worth 1/d, not 1.": Edit("1 / d", "1"),
@@ -64,7 +52,6 @@ EXERCISES = [
             # One of many places: close to the Blue point C, with E left out of the five.
             answer = (6.5, 3)
         """,
-        alternative=lambda: [6, 3.5],
         accept=lambda place: [_six_points_say(place, w) for w in ("uniform", "distance")] == ["Red", "Blue"],
         otherwise=lambda place: (
             f"At ({place[0]:g}, {place[1]:g}), the plain vote says {_six_points_say(place, 'uniform')} and "
@@ -89,7 +76,7 @@ EXERCISES = [
             ([0.0, 2.0],),
             ([0.25, 0.0, 3.0, 0.0],),
         ],
-        alternative=lambda distances: 1 / distances if distances.all() else distances == 0,
+        generate=lambda dice: (dice.distances(dice.size, zero=True),),
         mistakes={
             "weights of d instead of 1/d, so the farthest neighbour counts the most.": OneOf(
                 Edit("1 / d", "d"), lambda distances: distances
@@ -138,7 +125,7 @@ EXERCISES = [
             (["Adelie", "Gentoo", "Adelie", "Gentoo", "Gentoo"], [3.0, 0.4, 1.2, 2.5, 6.0]),
             (["Blue"], [3.0]),
         ],
-        alternative=_shares_on_a_line,
+        generate=lambda dice: (dice.labels(dice.size), dice.distances(dice.size)),
         mistakes={
             "these are the totals. Divide each by the weight of all the neighbours together.": Edit(
                 "weight / total", "weight"

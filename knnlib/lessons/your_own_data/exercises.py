@@ -1,12 +1,10 @@
 """Exercises: judging a result."""
 
+import math
 from functools import cache
+from statistics import multimode
 
-import numpy as np
-from sklearn.dummy import DummyClassifier
-from sklearn.metrics import recall_score
-
-from knnlib.exercises import Edit, Function, Question, Value
+from knnlib.exercises import Dice, Edit, Function, Question, Value
 from knnlib.study import Study, run_study
 from knnlib.tables import PENGUINS, read_table
 
@@ -16,6 +14,16 @@ def _clutches() -> Study:
     return run_study(read_table(PENGUINS, "Clutch Completion"))
 
 
+def _accuracy_of_a_commonest(accuracy: float, train: list, test: list) -> bool:
+    """Whether this is the accuracy of any one of the labels that tie for commonest."""
+    return any(math.isclose(accuracy, test.count(guess) / len(test)) for guess in multimode(train))
+
+
+def _train_and_test(dice: Dice) -> tuple:
+    rows = dice.points(dice.size + 2)
+    return rows[: dice.size], dice.choices(rows, k=dice.integer(1, 5))
+
+
 EXERCISES = [
     Value(
         "recall_by_hand",
@@ -23,7 +31,6 @@ EXERCISES = [
             # The row of the truly ill holds 6 + 14 patients, and 6 of them were found.
             answer = 6 / (6 + 14)
         """,
-        alternative=lambda: recall_score([1] * 20 + [0] * 80, [1] * 6 + [0] * 14 + [1] * 2 + [0] * 78),
         mistakes={
             "you divided by the patients predicted ill. Recall divides by those who truly are.": 6 / 8,
             "that is the accuracy over both classes. Use only the row of the truly ill.": 84 / 100,
@@ -43,7 +50,6 @@ EXERCISES = [
             study = run_study(read_table(PENGUINS, target="Clutch Completion"))
             answer = float(study.recall["No"])
         """,
-        alternative=lambda: np.mean(_clutches().predicted[_clutches().truth == "No"] == "No"),
         mistakes={
             "that is the accuracy. Recall is at the right of the confusion matrix.": lambda: (
                 _clutches().score
@@ -74,7 +80,8 @@ EXERCISES = [
             ([2, 1, 1, 3, 1, 2], [3, 2, 1, 2, 1]),
             (["x", "y", "y"], ["x", "z"]),
         ],
-        alternative=lambda train, test: DummyClassifier().fit(train, train).score(test, test),
+        generate=lambda dice: (dice.labels(dice.size), dice.labels(dice.integer(1, 6))),
+        accept=_accuracy_of_a_commonest,
         mistakes={
             "you took the commonest test label. A model may only learn from the training rows.": Edit(
                 "Counter(train_labels)", "Counter(test_labels)"
@@ -114,7 +121,7 @@ EXERCISES = [
             ([[0, 7], [2, 2], [4, 1]], [[4, 1], [0, 7], [3, 3]]),
             ([[1, 2, 3], [4, 5, 6]], [[1, 2, 4], [6, 5, 4], [7, 8, 9]]),
         ],
-        alternative=lambda train, test: (np.array(test)[:, None] == train).all(axis=2).any(axis=1).sum(),
+        generate=_train_and_test,
         mistakes={
             "you counted each repeated test row once. Every one of them has leaked.": Edit(
                 "for row in test", "for row in set(map(tuple, test))"

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,16 @@ import pandas as pd
 
 Close = Callable[[float, float], bool]
 _WORDS = {"yes": True, "true": True, "no": False, "false": False}
+_THOUSANDS = r"[-+]?[1-9]\d{0,2}([,\s]\d{3})+(\.\d+)?"
+_MOST_ITEMS = 100_000  # read from an iterator, which may never end
 
 
 def plain(value: Any) -> Any:
     """`value` as built-in numbers, text, lists, sets and dicts."""
+    if type(value) in (int, float, str):
+        return value
+    if isinstance(value, Iterator):
+        value = islice(value, _MOST_ITEMS)
     if isinstance(value, pd.Series) and not pd.api.types.is_integer_dtype(value.index):
         value = value.to_dict()
     if isinstance(value, np.ndarray | np.generic | pd.DataFrame):
@@ -49,7 +56,7 @@ def as_meant(typed: Any, like: Any) -> Any:
         if isinstance(typed, list) and len(typed) == 1 and isinstance(typed[0], str):
             typed = typed[0]
         if isinstance(typed, dict):
-            typed = [typed[key] for key in sorted(typed, key=str)]
+            typed = _in_order(typed)
         if isinstance(typed, str):
             letters = all(isinstance(item, str) and len(item) == 1 for item in like)
             typed = re.findall(r"[^\W_]" if letters else r"[^\s,;()\[\]'\"]+", typed)
@@ -65,10 +72,40 @@ def as_meant(typed: Any, like: Any) -> Any:
     elif isinstance(typed, str) and isinstance(like, int | float):
         with suppress(ValueError, ZeroDivisionError):
             top, _, bottom = typed.replace("−", "-").strip(" %").partition("/")
-            # A comma before exactly three digits could be either a decimal comma or a thousands mark.
-            number = float(re.sub(r",(?!\d{3}\s*$)", ".", top)) / float(bottom or 1)
+            number = _number(top) / _number(bottom or "1")
             return number / 100 if "%" in typed and abs(like) <= 1 else number
     return typed
+
+
+def _in_order(typed: dict) -> Any:
+    """The values of a dict whose keys give an order, as numbers or A, B, C do. Other keys give none."""
+    keys = {str(key).strip().casefold(): value for key, value in typed.items()}
+    if all(key.isdecimal() for key in keys):
+        return [keys[key] for key in sorted(keys, key=int)]
+    if all(len(key) == 1 for key in keys) and all(ord(b) - ord(a) == 1 for a, b in pairwise(sorted(keys))):
+        return [keys[key] for key in sorted(keys)]
+    return typed
+
+
+def _number(text: str) -> float:
+    """A comma or space marks thousands where it can, as in 156,250. Any other comma is a decimal comma."""
+    if re.fullmatch(_THOUSANDS, text.strip()):
+        return float(re.sub(r"[,\s]", "", text))
+    return float(text.replace(",", "."))
+
+
+def reworded(typed: Any, synonyms: Mapping[str, str]) -> Any:
+    """A plain value with each of the `synonyms` in its text replaced by the word that it stands for."""
+    if isinstance(typed, dict):
+        return {reworded(key, synonyms): reworded(value, synonyms) for key, value in typed.items()}
+    if isinstance(typed, list):
+        return [reworded(item, synonyms) for item in typed]
+    if not (synonyms and isinstance(typed, str)):
+        return typed
+    # The longest phrase wins, so that "tree" is not replaced within "decision tree".
+    meant = {word.lower(): word for word in synonyms.values()} | {a.lower(): b for a, b in synonyms.items()}
+    phrases = "|".join(map(re.escape, sorted(meant, key=len, reverse=True)))
+    return re.sub(rf"\b({phrases})\b", lambda found: meant[found[0]], typed.lower())
 
 
 def exactly(given: float, right: float) -> bool:
@@ -80,9 +117,23 @@ def by_hand(given: float, right: float) -> bool:
     """Equal as far as a pocket calculation goes: within 1%, or sensibly rounded. Counts must be exact."""
     if isinstance(right, int):
         return given == right
-    roundings = [round(right, 2), math.trunc(right * 100) / 100] if abs(right) >= 0.1 else []
-    roundings += [round(right, 1)] if abs(right) >= 1 else [float(f"{right:.2g}")]
-    return math.isclose(given, right, rel_tol=0.01, abs_tol=1e-9) or given in roundings
+    # The fewest decimal places that will do: one from 1 upwards, and below that two significant figures.
+    fewest = 1 if abs(right) >= 1 or right == 0 else 1 - math.floor(math.log10(abs(right)))
+    cut_off = abs(right) >= 0.1 and given == math.trunc(right * 100) / 100
+    return (
+        math.isclose(given, right, rel_tol=0.01, abs_tol=1e-9) or cut_off or _rounds_to(right, given, fewest)
+    )
+
+
+def rounded(given: float, right: float) -> bool:
+    """Equal, or equal once `right` is rounded, however far. But 0.4 is not 0."""
+    fewest = 0 if abs(right) >= 1 else 1
+    return exactly(given, right) or any(_rounds_to(right, given, places) for places in range(fewest, 10))
+
+
+def _rounds_to(right: float, given: float, places: int) -> bool:
+    """A half may go either way: school takes 2.25 to 2.3, and Python to 2.2."""
+    return given == round(given, places) and abs(given - right) <= 0.5 * 10**-places * (1 + 1e-9)
 
 
 def same(given: Any, right: Any, close: Close = exactly) -> bool:
