@@ -12,7 +12,13 @@ from knnlib.exercises.values import plain, show
 
 # Settings that change the speed or the reports, but not what the model predicts.
 _HARMLESS = {"algorithm", "leaf_size", "n_jobs", "copy", "verbose"}
-_MINKOWSKI = {"manhattan": 1, "cityblock": 1, "l1": 1, "euclidean": 2, "l2": 2}
+_METRICS = {
+    "minkowski": None,
+    "euclidean": "euclidean",
+    "l2": "euclidean",
+    "manhattan": "manhattan",
+    "l1": "manhattan",
+}
 
 
 class Unusable(Exception):
@@ -51,8 +57,11 @@ def _outline(model: Any) -> dict[str, str]:
     searched = _searched(search, steps) if search else {}
     for prefix, step in steps.items():
         settings = step.get_params(deep=False)
-        if settings.get("metric") in list(_MINKOWSKI) and "p" in settings:
-            settings |= {"metric": "minkowski", "p": _MINKOWSKI[settings["metric"]]}
+        if settings.get("metric") in list(_METRICS) and "p" in settings:  # one metric has several spellings
+            metric, p = settings.pop("metric"), settings.pop("p")
+            power = searched.get(prefix + "p") or show(plain(p)).removesuffix(".0")
+            minkowski = {"1": "manhattan", "2": "euclidean"}.get(power, f"minkowski, with p as {power}")
+            settings["metric"] = _METRICS[metric] or minkowski
         for name, value in settings.items():
             if name not in _HARMLESS:
                 part = f"`{name}` of `{type(step).__name__}`"
@@ -61,20 +70,32 @@ def _outline(model: Any) -> dict[str, str]:
         classifier = is_classifier(search)
         usual_score = "accuracy" if classifier else "r2"
         outline["its `scoring`"] = show(search.scoring or usual_score)
-        folds = check_cv(search.cv, y=[0, 1], classifier=classifier)
-        outline["its folds, `cv`"] = repr(folds)
+        try:
+            outline["its folds, `cv`"] = repr(check_cv(search.cv, y=[0, 1], classifier=classifier))
+        except ValueError:
+            raise Unusable("`cv` is the number of folds: a whole number from 2 upwards.") from None
         outline["`refit`"] = show(search.refit)
-    *_, last = _steps(getattr(model, "best_estimator_", model)).values()
+    return outline | _training(getattr(model, "best_estimator_", model))
+
+
+def _training(model: Any) -> dict[str, str]:
+    """What a fitted model shows of its training data."""
+    steps = list(_steps(model).values())
+    first, last, parts = steps[0], steps[-1], {}
     if hasattr(last, "n_features_in_"):
         rows = f"{last.n_samples_fit_} rows of " if hasattr(last, "n_samples_fit_") else ""
-        outline["the data that it was fitted on"] = f"{rows}{last.n_features_in_} columns"
-    return outline
+        parts["the data that it was fitted on"] = f"{rows}{last.n_features_in_} columns"
+    if hasattr(first, "mean_"):
+        parts["its data: it was fitted on other numbers"] = "column means " + show(plain(first.mean_))
+    return parts
 
 
 def _steps(model: Any) -> dict[str, BaseEstimator]:
     """A pipeline's steps, or a lone estimator, each under the prefix that its settings have in a grid."""
     named = model.steps if isinstance(model, Pipeline) else [("", model)]
-    if not (isinstance(named, list | tuple) and all(isinstance(pair, tuple | list) for pair in named)):
+    if not (
+        isinstance(named, list | tuple) and named and all(isinstance(pair, tuple | list) for pair in named)
+    ):
         raise Unusable(
             "`Pipeline` takes a list of (name, step) pairs. `make_pipeline` takes the steps alone."
         )

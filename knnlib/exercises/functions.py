@@ -13,6 +13,11 @@ from knnlib.exercises.trials import Stopped, Trial, attempt, instructions
 from knnlib.exercises.values import as_meant, leaves, plain, rounded, same, show
 
 _ENOUGH_SIGNS = 5  # so many wrong results, all alike, are no chance
+_USUAL_CLASSES = ("Red", "Blue")
+_FIXED_CLASSES = (
+    "your function has Red or Blue written into it. Classes can have any names, and there may be more than "
+    "two. Take them from the labels."
+)
 _ERROR_ADVICE = {
     "ellipsis": UNFINISHED,
     "is not defined": "Python does not know a name that you use. Check its spelling, or import it.",
@@ -93,11 +98,11 @@ def function_fault(exercise: Function, function: Any) -> Fault | None:
         failures[run] = case
 
     run = min(failures, key=Run.misfit)
-    if known := _known_mistake(run):
+    if known := _known_mistake(run) or _fixed_classes(run):
         cause, case = known
         return Fault.caused_by([cause], _evidence(run, case))
     case = failures[run]
-    return Fault("\n".join([_advice(run, case), *_remarks(run, case)]), _evidence(run, case))
+    return Fault("\n".join([_advice(run, case), *_remarks(run.function)]), _evidence(run, case))
 
 
 def _known_mistake(run: Run) -> tuple[str, Case] | None:
@@ -112,7 +117,19 @@ def _known_mistake(run: Run) -> tuple[str, Case] | None:
             if all(run.trial(case).agrees(attempt(wrong, case.arguments)) for case in cases):
                 signs = list(filter(run.fails, cases))
                 if len(signs) >= signs_needed:
-                    return cause, signs[0]
+                    return cause, min(signs, key=lambda case: run.trial(case).undefined)
+    return None
+
+
+def _fixed_classes(run: Run) -> tuple[str, Case] | None:
+    """A function that has the usual classes written into it, and fails where the classes are others."""
+    constants = [step.argval for step in instructions(run.function) if step.opname.endswith("_CONST")]
+    if not any(name in leaves(plain(constants)) for name in _USUAL_CLASSES):
+        return None
+    for case in filter(run.fails, run.exercise.inputs):
+        labels = {leaf for leaf in leaves(plain(case.arguments)) if isinstance(leaf, str)}
+        if labels and labels.isdisjoint(_USUAL_CLASSES):
+            return _FIXED_CLASSES, case
     return None
 
 
@@ -150,22 +167,15 @@ def _advice(run: Run, case: Case) -> str:
     return "Your function gives another result on this input. Follow it through by hand, line by line."
 
 
-def _remarks(run: Run, case: Case) -> list[str]:
-    """What looks wrong in the code itself: data from the notebook, `^` for a power, or classes by name."""
-    steps, remarks = instructions(run.function), []
+def _remarks(function: Any) -> list[str]:
+    """What looks wrong in the code itself: data from the notebook, or `^` for a power."""
+    steps, remarks = instructions(function), []
     for name in (step.argval for step in steps if step.opname == "LOAD_GLOBAL"):
-        if isinstance(run.function.__globals__.get(name), Sized):
+        if isinstance(function.__globals__.get(name), Sized):
             remarks = [f"It reads `{name}` from an earlier cell. Work from its own arguments only."]
             break
     if any(step.opname == "BINARY_OP" and step.argrepr == "^" for step in steps):
         remarks.append("In Python a power is written `**`, as in `x ** 2`; `^` means something else.")
-    constants = leaves(plain([step.argval for step in steps if step.opname.endswith("_CONST")]))
-    labels = {leaf for leaf in leaves(plain(case.arguments)) if isinstance(leaf, str)}
-    if labels and any(name in constants for name in ("Red", "Blue")):
-        remarks.append(
-            "It has Red or Blue written into it. Classes can have any names, and there may be more than "
-            "two: take them from the labels."
-        )
     return remarks
 
 

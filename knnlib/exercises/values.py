@@ -45,6 +45,8 @@ def leaves(value: Any) -> list[Any]:
 def as_meant(typed: Any, like: Any) -> Any:
     """A typed answer in the form of `like`: "3/4" and "75%" as 0.75, "A, B" and "AB" as two items."""
     if isinstance(like, dict):
+        if isinstance(typed, str) and len(items := as_meant(typed, list(like.values()))) == len(like):
+            typed = items
         if isinstance(typed, list) and len(typed) == len(like):
             pairs = all(isinstance(item, list) and len(item) == 2 and item[0] in list(like) for item in typed)
             typed = dict(typed if pairs else zip(like, typed, strict=True))

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from knnlib import KNNClassifier, check, datasets
-from knnlib.exercises import Edit, Value, grade, solution
+from knnlib.exercises import Edit, OneOf, Value, grade, solution
 from knnlib.exercises.lookup import exercise_named
 
 
@@ -25,6 +25,9 @@ def value(right, **fields):
     [
         (18**0.5, [4.243, 4.24, 4.2, "4.24", "4,24", np.float32(4.2426), [4.24]], [4, 4.3, -4.24, 18]),
         (1 / 6, [0.17, 0.16, 0.167, "1/6", "16.7%", Fraction(1, 6)], [0.2, 0.18, 16.7, "1/0", math.nan]),
+        (2.25, [2.3, 2.2], [2.4, 2.1]),
+        (0.125, [0.13, 0.12, "0,125"], [0.1, 0.14]),
+        (1234567, ["1,234,567", "1 234 567"], ["1,234", "1,23,4567"]),
         (0.004, [0.004], [0, 0.01]),
         (333, [333, 333.0, " 333 ", np.int64(333)], [332, 333.4, 10**400, math.inf]),
         (1.5, ["1,5"], ["1,500"]),
@@ -32,7 +35,8 @@ def value(right, **fields):
         (True, [True, "yes", np.True_], [False, "no"]),
         (list("CDB"), ["CDB", "c, d, b", ("C", "D", "B"), ["C, D, B"], pd.Index(list("CDB"))], ["CBD", "CD"]),
         (["Red", "Blue"], ["red blue", {"A": "Red", "B": "Blue"}], [{"Red", "Blue"}, "blue red"]),
-        ([3, 1], ["3, 1", np.array([3, 1])], [{1: 3, 3: 0}]),
+        ([3, 1], ["3, 1", np.array([3, 1])], [{1: 3, 3: 0}, {"gain": 3, "k": 1}, {"g": 3, "k": 1}]),
+        ([3, 1], [{"y": 1, "x": 3}, {10: 1, 2: 3}], [{"x": 1, "y": 3}]),
         ({4, 6}, [[6, 4], "4, 6", {6, 4}], [[4], [4, 4], [4, 5, 6]]),
         (
             {"Red": 2.25, "Blue": 1.1},
@@ -51,6 +55,7 @@ def test_spellings_of_a_value(right, accepted, refused):
     [
         (4.5, (4, 5), "comma"),
         (4.243, 4, "rounded too far"),
+        (4.243, "4,243", "use a point"),
         (0.96, 96, "percentage"),
         (4.5, "Red", "one number"),
         (4.5, None, "one number"),
@@ -203,6 +208,24 @@ def test_check_shows_the_feedback_and_nothing_that_the_function_prints(capsys):
     assert capsys.readouterr().out == f"{grade('minkowski', prints)}\n"
 
 
+def test_a_grade_is_true_only_when_correct():
+    assert [bool(grade("euclidean_by_hand", answer)) for answer in (7, 8, ...)] == [True, False, False]
+    assert [bool(grade("odd_k", answer)) for answer in ("b", "a", "?", ...)] == [True, False, False, False]
+
+
+def test_the_causes_are_the_mistakes_that_fit():
+    exercise = value(7, mistakes={"too low.": 6, "off by one.": OneOf(6, 8)})
+    assert [list(grade(exercise, x).causes) for x in (6, 8, 9)] == [
+        ["too low.", "off by one."],
+        ["off by one."],
+        [],
+    ]
+
+
+def test_the_released_manuals_alternative_is_still_allowed():
+    assert grade(value(7, alternative=lambda: 7), 7)
+
+
 def test_a_wrong_name_gets_the_way_out():
     with pytest.raises(ValueError, match="Did you mean 'minkowski'"):
         check("minkovski", 1)
@@ -223,9 +246,10 @@ def test_the_penguin_score_is_that_of_knnlib():
     assert f"{right} of the {held.sum()} others" in grade("classify", solution("classify")).message
 
 
-def test_checking_loads_no_plotting_and_no_later_lesson():
-    script = "import sys, knnlib; knnlib.check('minkowski'); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-X", "utf8", "-c", script], capture_output=True, check=True
-    ).stdout
-    assert not {b"matplotlib", b"ipywidgets", b"knnlib.lessons.six_points.exercises"} & set(loaded.split())
+@pytest.mark.parametrize(("name", "topic"), [("minkowski", "distances"), ("cell_counts", "voronoi")])
+def test_checking_loads_no_plotting_and_no_other_lesson(name, topic):
+    script = f"import sys, knnlib; knnlib.check({name!r}); print(*sys.modules)"
+    ran = subprocess.run([sys.executable, "-X", "utf8", "-c", script], capture_output=True, check=True)
+    loaded = set(ran.stdout.decode().split())
+    assert not {"matplotlib", "ipywidgets", "sklearn"} & loaded
+    assert {module.split(".")[2] for module in loaded if module.startswith("knnlib.lessons.")} == {topic}
