@@ -4,7 +4,6 @@ import inspect
 import re
 from collections import Counter
 from html import unescape
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,20 +12,12 @@ from knnlib.exercises import Function, Model, Question, Value, grade
 from knnlib.exercises.lookup import lessons
 from knnlib.exercises.trials import attempt
 from tests.exercises.other_ways import OTHER_WAYS
+from tests.exercises.test_manual import manual_exercises
 from tests.refresh_notebooks import all_notebooks
-
-MANUAL = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text(encoding="utf-8")
-
-
-def manual_examples():
-    names = {}
-    exec(re.search(r"```python\n([^`]*EXERCISES = .*?)```", MANUAL, re.S)[1], names)
-    return names["EXERCISES"]
-
 
 LESSONS = dict(lessons())
 COURSE = [exercise for exercises in LESSONS.values() for exercise in exercises]
-EVERYTHING = COURSE + manual_examples()
+EVERYTHING = COURSE + manual_exercises()
 
 
 def each(kind):

@@ -84,7 +84,7 @@ def one_tally_for_all_queries(train, labels, queries, k):
     return predictions
 
 
-def one_tally_for_all_calls(labels, distances, tally=Counter()):  # noqa: B006, B008
+def one_tally_for_all_calls(labels, distances, tally=Counter()):  # noqa: B006
     for label, d in zip(labels, distances, strict=True):
         tally[label] += 1 / d
     return {label: weight / tally.total() for label, weight in tally.items()}

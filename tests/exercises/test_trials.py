@@ -127,7 +127,8 @@ def test_input_is_refused_in_words():
 
 def test_in_a_kernel_loops_and_input_end_and_each_verdict_is_saved():
     cells = [
-        "from knnlib import check, practice\nfrom knnlib.exercises import trials\ntrials.SECONDS_PER_CALL = 0.3",
+        "from knnlib import check, practice\n"
+        "from knnlib.exercises import trials\ntrials.SECONDS_PER_CALL = 0.3",
         "def f(a, b, p):\n    while True: print(a)\ncheck('minkowski', f)",
         "def f(a, b, p):\n    return input()\ncheck('minkowski', f)",
         "check('euclidean_by_hand', 7)",
