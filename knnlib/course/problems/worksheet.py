@@ -1,101 +1,92 @@
-"""A printable sheet of six-point problems, and its answer key."""
+"""A printable sheet of problems, and its answer key."""
 
+from collections.abc import Sequence
+from itertools import cycle
+from string import ascii_lowercase
+from typing import Any
 from zlib import crc32
 
-import numpy as np
+from knnlib.course.problems import check_topic, generator, varied_problem
+from knnlib.course.problems.pictures import LEGEND
+from knnlib.course.problems.problem import Problem
 
-from knnlib.course.problems import CLASSES, TIE_RULES, Problem, draw, generator
-
-MOST_PROBLEMS = 100
+USUAL_PROBLEMS, MOST_PROBLEMS = 4, 100
+PER_PAGE = 2
 _STYLE = """
-@page { margin: 15mm }
-body { font: 11pt/1.35 sans-serif; color: #000; background: #fff; max-width: 180mm; margin: 1em auto }
+@page { margin: 12mm 15mm }
+body { font: 10.5pt/1.3 sans-serif; color: #000; background: #fff; max-width: 180mm; margin: 1em auto }
 @media print { body { margin: 0 auto } }
-h1 { font-size: 16pt; margin: 0 }
+article + article { break-before: page }
+h1 { font-size: 14pt; margin: 0 }
 h2 { font-size: 12pt; margin: 0 }
-p { margin: 2.5mm 0 }
-section { break-inside: avoid; border-top: 1px solid; margin-top: 4mm; padding-top: 3mm }
+p { margin: 2mm 0 }
+section { break-inside: avoid; border-top: 1px solid; margin: 2mm 0; padding-top: 2mm }
 section > div { display: flex; gap: 5mm; align-items: center }
-svg { width: 58mm; flex: none; font-size: 5px; text-anchor: middle }
+svg { flex: none }
 table { border-collapse: collapse; flex: 1; text-align: center }
-th, td { border: 1px solid #777; height: 7mm; padding: 0 2mm }
-.blank { display: inline-block; width: 20mm; border-bottom: 1px solid; text-align: center; font-weight: bold }
+th, td { border: 1px solid #777; height: 5.5mm; padding: 0 2mm }
+.entry { white-space: nowrap }
+.blank { display: inline-block; width: 14mm; border-bottom: 1px solid; text-align: center; font-weight: bold }
 """
 
 
-def worksheet(seed: int, problems: int = 4) -> dict[str, str]:
-    """Two HTML pages by file name: the problems for `seed`, then their answers. Every second has a tie."""
+def worksheet(seed: int, problems: int | None = None, topics: Sequence[str] = ("vote",)) -> dict[str, str]:
+    """Two HTML pages by file name: problems on each topic in turn, then their answers."""
+    problems = max(USUAL_PROBLEMS, len(topics)) if problems is None else problems
     if not 1 <= problems <= MOST_PROBLEMS:
         raise ValueError(f"problems={problems}, but a sheet holds from 1 to {MOST_PROBLEMS}.")
-    rng = generator(seed, stream=1)
-    drawn = [draw(rng, ties=number % 2 == 0, title=f"Problem {number}") for number in range(1, problems + 1)]
+    for topic in topics:
+        check_topic(topic)
+    if problems < len(topics):
+        raise ValueError(f"problems={problems}, but {len(topics)} topics need at least as many.")
+    rng, ties, made = generator(seed, stream=1), cycle([False, True]), []
+    for place in range(problems):
+        topic = topics[place % len(topics)]
+        made.append(varied_problem(topic, rng, ties=topic == "vote" and next(ties)))
+        if made[-1].needs_code:
+            raise ValueError(f"The topic {topic!r} needs a computer; set it with `knn-course assign`.")
     # The seed would let a student make the key, so a code pairs the two pages instead.
-    code = f"{crc32(repr(drawn).encode()):08X}"
-    instructions = (
-        f'<p>Name: <span class="blank" style="width:90mm"></span></p><p>Fill in each table to two decimal '
-        f"places. Rank 1 is the nearest point; only the k nearest get a weight. {TIE_RULES} "
-        "In the pictures, ● is Red, □ is Blue and × is the query.</p>"
-    )
-    marking = f"<p>Made with seed {seed}. Totals of rounded weights may differ by up to 0.02.</p>"
+    code = f"{crc32(''.join(problem.given for problem in made).encode()):08X}"
+    name = '<p>Name: <span class="blank" style="width:90mm"></span> Give decimals to two places.</p>'
+    marking = f"<p>Made with seed {seed}. Answers from rounded working may differ by up to 0.03.</p>"
     return {
-        f"worksheet-{code}.html": _page(
-            f"k-nearest neighbours: worksheet {code}", instructions, drawn, solved=False
-        ),
-        f"worksheet-{code}-key.html": _page(f"Answer key to worksheet {code}", marking, drawn, solved=True),
+        f"worksheet-{code}.html": _sheet(f"k-nearest neighbours: worksheet {code}", name, made, solved=False),
+        f"worksheet-{code}-key.html": _sheet(f"Answer key to worksheet {code}", marking, made, solved=True),
     }
 
 
-def _page(title: str, opening: str, problems: list[Problem], solved: bool) -> str:
-    sections = "\n".join(_section(problem, solved) for problem in problems)
+def _sheet(title: str, opening: str, problems: list[Problem], solved: bool) -> str:
+    sections = [_section(number, problem, solved) for number, problem in enumerate(problems, 1)]
+    pages = "\n".join(
+        f"<article><h1>{title}</h1>{opening}{''.join(sections[first : first + PER_PAGE])}</article>"
+        for first in range(0, len(sections), PER_PAGE)
+    )
     return (
         f'<!DOCTYPE html>\n<html lang="en-GB"><head><meta charset="utf-8"><title>{title}</title>'
-        f"<style>{_STYLE}</style></head>\n<body><h1>{title}</h1>{opening}\n{sections}\n</body></html>\n"
+        f"<style>{_STYLE}</style></head>\n<body>{pages}\n</body></html>\n"
     )
 
 
-def _section(problem: Problem, solved: bool) -> str:
-    distances, ranks = problem.distances.build(), np.argsort(problem.ranking) + 1
-    working = {
-        "distance d": [f"{d:.2f}" for d in distances],
-        "rank": ranks,
-        "weight 1/d": [
-            f"{1 / d:.2f}" if r <= problem.k else "–" for d, r in zip(distances, ranks, strict=True)
-        ],
-    }
-    table = problem.table.assign(**(working if solved else dict.fromkeys(working, "")))
-    votes = ""
-    for name, step, places in [("Plain vote", problem.vote, 0), ("Weighted vote", problem.weighted_vote, 2)]:
-        result = step.build()
-        entries = {label: f"{result[label]:.{places}f}" for label in CLASSES} | {"winner": result["winner"]}
-        blanks = [
-            f'{key} <span class="blank">{text if solved else ""}</span>' for key, text in entries.items()
-        ]
-        votes += f"<p>{name}: {' '.join(blanks)}</p>"
-    working_area = _picture(problem) + table.to_html(index=False, border=0, justify="center")
-    return f"<section><h2>{problem.title}</h2><p>{problem.task}</p><div>{working_area}</div>{votes}</section>"
+def _section(number: int, problem: Problem, solved: bool) -> str:
+    def written(value: Any) -> str:
+        return "" if not solved else f"{value:.2f}" if isinstance(value, float) else str(value)
 
-
-def _picture(problem: Problem) -> str:
-    """The points on squared paper, told apart by shape so that a black-and-white copy serves."""
-    parts = ['<text x="100" y="101">x</text><text x="-9" y="-5">y</text>']
-    for tick in range(10):
-        at = 10 * tick
-        parts.append(
-            f'<path d="M{at} 0V90M0 {at}H90" stroke="#bbb" stroke-width=".25"/>'
-            f'<text x="{at}" y="101">{tick}</text><text x="-9" y="{92 - at}">{tick}</text>'
-        )
-    for name, x, y, label in problem.table.to_numpy():
-        mark = (
-            '<circle r="2.2"/>'
-            if label == CLASSES[0]
-            else '<path d="M-2 -2h4v4h-4z" fill="#fff" stroke="#000" stroke-width=".6"/>'
-        )
-        parts.append(
-            f'<g transform="translate({10 * x} {90 - 10 * y})">{mark}<text x="4.5" y="-2.5">{name}</text></g>'
-        )
-    x, y = problem.query
-    parts.append(f'<path d="M{10 * x - 2} {88 - 10 * y}l4 4m0 -4l-4 4" stroke="#000" stroke-width=".9"/>')
+    table, questions = problem.table.copy(), ""
+    for letter, step in zip(ascii_lowercase, problem.steps, strict=False):
+        answer = problem.answers[step.name]
+        if step.column:
+            table[f"({letter}) {step.column}"] = [written(value) for value in answer]
+            entries = []
+        elif isinstance(answer, dict):
+            entries = list(answer.items())
+        else:
+            entries = [("", value) for value in (answer if isinstance(answer, list) else [answer])]
+        blanks = " ".join(f'{key} <span class="blank">{written(value)}</span>' for key, value in entries)
+        questions += f'<p>({letter}) {step.question} <span class="entry">{blanks}</span></p>'
+    task, figures = problem.task, problem.picture
+    if problem.shows_table:
+        task += f" {LEGEND}" if problem.picture else ""
+        figures += table.to_html(index=False, border=0, justify="center")
     return (
-        '<svg viewBox="-13 -10 117 114" role="img" aria-label="The six points and the query on a grid">'
-        f"{''.join(parts)}</svg>"
+        f"<section><h2>{number}. {problem.title}</h2><p>{task}</p><div>{figures}</div>{questions}</section>"
     )
