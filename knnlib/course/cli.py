@@ -63,13 +63,24 @@ def present_lecture(options: Namespace) -> None:
 def write_worksheet(options: Namespace) -> None:
     from knnlib.course.problems.worksheet import worksheet
 
-    pages = {options.out / name: page for name, page in worksheet(options.seed, options.problems).items()}
+    sheets = worksheet(options.seed, options.problems, options.topics)
+    pages = {options.out / name: page for name, page in sheets.items()}
     for path, page in pages.items():
         if path.exists() and path.read_bytes() != page.encode():
             raise FileExistsError(f"{path} exists and differs; move it away, or choose another --out.")
     for path, page in pages.items():
         write_atomically(path, page.encode())
         print(f"Wrote {path}")
+
+
+def show_progress(options: Namespace) -> None:
+    from knnlib.course.progress import progress
+
+    print(progress([folder.expanduser() for folder in options.folders]))
+
+
+def topic_list(text: str) -> list[str]:
+    return [topic.strip() for topic in text.split(",")]
 
 
 def command_line() -> tuple[ArgumentParser, list[str]]:
@@ -96,8 +107,13 @@ def command_line() -> tuple[ArgumentParser, list[str]]:
 
     own = verb("worksheet", write_worksheet, "write a sheet of problems and its answer key")
     own.add_argument("--seed", type=int, required=True, help="the same seed gives the same problems")
-    own.add_argument("--problems", type=int, default=4, help="how many (default: 4)")
+    own.add_argument("--problems", type=int, help="how many (default: 4, or one for each topic if more)")
+    own.add_argument("--topics", type=topic_list, default=["vote"], help="such as vote,scaling,regression")
     own.add_argument("--out", type=Path, default=Path(), help="the folder to write to (default: this one)")
+
+    own = verb("progress", show_progress, "show which exercises are right, wrong or untried")
+    several = f"{FOLDER_HELP}; with several, each gets a row"
+    own.add_argument("folders", metavar="DIR", nargs="*", type=Path, default=[default_folder()], help=several)
 
     return parser, list(verbs.choices)
 
