@@ -14,12 +14,19 @@ PARALLEL = 1e-14  # A cosine distance below this is rounding error.
 
 
 def exponent(metric: str, p: float) -> float:
-    """The Minkowski p that a metric stands for. Cosine is built on p=2, and Hamming is like p=1."""
+    """The p of a metric. Any p other than 2 turns the default, Euclidean, into Minkowski."""
     if metric not in METRICS:
         raise ValueError(f"Unknown metric {metric!r}; choose from {', '.join(METRICS)}.")
-    if metric == "minkowski" and not (isinstance(p, Real) and p >= 1):
+    if not (isinstance(p, Real) and p >= 1):
         raise ValueError(f"p={p!r} does not give a distance; choose a number p of at least 1.")
-    return {"manhattan": 1, "hamming": 1, "chebyshev": np.inf, "minkowski": p}.get(metric, 2)
+    if metric in ("euclidean", "minkowski"):
+        return float(p)
+    own = {"manhattan": 1, "chebyshev": np.inf}.get(metric, 2)
+    if p not in (2, own):
+        raise ValueError(
+            f"metric={metric!r} has no use for p={p}; leave p out, or choose metric='minkowski'."
+        )
+    return own
 
 
 def length(vectors: Floats, p: float = 2) -> Floats:
@@ -68,9 +75,14 @@ def distance(
         return _cosine(a, b) if scale is None else _cosine(a / scale, b / scale)
     # Subtracting first keeps the small differences between large numbers, such as timestamps.
     differences = a - b
-    if scale is not None:
+    if scale is None:
+        return length(differences, p)
+    with np.errstate(over="ignore", invalid="ignore"):
         differences /= scale
-    return length(differences, p)
+        lengths = length(differences, p)
+    if not (lengths < 1e308).all():
+        raise ValueError("A distance is too large to hold in a float; check the data for a wild value.")
+    return lengths
 
 
 def _cosine(a: Floats, b: Floats) -> Floats:

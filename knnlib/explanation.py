@@ -5,6 +5,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from knnlib.distances import Floats, Ints
@@ -13,6 +14,9 @@ from knnlib.voting import leaders, neighbor_weights, running_means, vote
 
 if TYPE_CHECKING:
     from knnlib.models import KNN, KNNClassifier, KNNRegressor
+
+# In HTML, dollars and backslashes sit in spans, where MathJax cannot pair them.
+NOT_MATHS = {ord(mark): f"<span>{mark}</span>" for mark in "$\\"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -42,28 +46,25 @@ class Explanation:
         """The verdict, followed by any notes."""
         return " ".join(filter(None, [self.verdict, self.weight_note, self.tie_note]))
 
-    def _table(self) -> list[list[str]]:
+    def _columns(self) -> dict[str, list[str]]:
         columns = {
             "rank": [str(rank + 1) for rank in range(len(self.rows))],
             "row": [str(name) for name in self.names],
-            self.heading: [
-                _short(label) if self.heading == "target" else str(label) for label in self.labels
-            ],
+            self.heading: list(map(_short if self.heading == "target" else str, self.labels)),
             "distance": [_fixed(distance) for distance in self.distances],
         }
         if self.weights is not None:
             columns["weight"] = [_fixed(weight) for weight in self.weights]
-        return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+        return columns
 
     def __repr__(self) -> str:
-        table = self._table()
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        return "\n".join([*("  ".join(map(str.rjust, row, widths)) for row in table), self.summary])
+        columns = [[heading, *cells] for heading, cells in self._columns().items()]
+        widths = [max(map(len, column)) for column in columns]
+        lines = ["  ".join(map(str.rjust, row, widths)) for row in zip(*columns, strict=True)]
+        return "\n".join([*lines, self.summary])
 
     def _repr_html_(self) -> str:
-        head, *body = self._table()
-        rows = "".join(f"<tr>{tagged('td', row)}</tr>" for row in body)
-        table = f"<table><thead><tr>{tagged('th', head)}</tr></thead><tbody>{rows}</tbody></table>"
+        table = pd.DataFrame(self._columns()).to_html(index=False, border=0).translate(NOT_MATHS)
         return f'<div class="tex2jax_ignore mathjax_ignore">{table}{tagged("p", [self.summary])}</div>'
 
 
@@ -188,6 +189,5 @@ def _short(number: float) -> str:
 
 
 def tagged(tag: str, texts: list[str]) -> str:
-    """Each text as an HTML element. Dollars and backslashes sit in spans, where MathJax cannot pair them."""
-    apart = {ord(mark): f"<span>{mark}</span>" for mark in "$\\"}
-    return "".join(f"<{tag}>{escape(text).translate(apart)}</{tag}>" for text in texts)
+    """Each text as an HTML element, in which it stays plain text."""
+    return "".join(f"<{tag}>{escape(text).translate(NOT_MATHS)}</{tag}>" for text in texts)

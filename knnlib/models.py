@@ -8,11 +8,12 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import column_or_1d
+from sklearn.utils.validation import column_or_1d, validate_data
 
 from knnlib.distances import Floats, Ints, exponent
 from knnlib.explanation import Explanation, explain_mean, explain_vote
-from knnlib.neighbors import Neighbors, Search
+from knnlib.neighbors import Neighbors
+from knnlib.search import Search
 from knnlib.validation import (
     as_column,
     as_queries,
@@ -58,13 +59,12 @@ class KNN(BaseEstimator):
         points = as_table(X)
         answers = as_column(y, len(points))
         self._store(answers if answers.ndim == 1 else column_or_1d(answers, warn=True))
-        # A copy keeps the model safe from later edits to X. Past 64 MB the memory matters more.
-        self.X_ = points.copy() if points.nbytes <= 2**26 else points
-        self.n_features_in_ = points.shape[1]
+        self.X_ = points.copy()  # Later edits to X must not reach the model.
         self.names_ = X.index if isinstance(X, pd.DataFrame) else range(len(points))
-        self.__dict__.pop("feature_names_in_", None)
-        if names := column_names(X):
-            self.feature_names_in_ = np.array(names, dtype=object)
+        self.columns_ = column_names(X)
+        # This records n_features_in_ and feature_names_in_. scikit-learn takes only distinct text names.
+        named = len({name for name in self.columns_ if type(name) is str}) == points.shape[1]
+        validate_data(self, X if named else points, skip_check_array=True)
         self.search_ = Search(self.X_, self.metric, self.p, self.standardize)
         self._fitted_with = self.metric, self.p, self.standardize
         self.scale_ = self.search_.scale
@@ -96,14 +96,13 @@ class KNN(BaseEstimator):
 
     def _queries(self, queries: ArrayLike) -> Floats:
         self._check_fitted()
-        names = getattr(self, "feature_names_in_", None)
-        return as_queries(queries, self.n_features_in_, names, type(self).__name__)
+        return as_queries(queries, self.n_features_in_, self.columns_, type(self).__name__)
 
     def _one_query(self, query: Any) -> Neighbors:
         """One query's neighbours, followed by the runner-up if there is one."""
         if isinstance(query, pd.Series | dict):
             query = pd.DataFrame([query])
-        points = self._queries([np.atleast_1d(query)] if np.ndim(query) < 2 else query)
+        points = self._queries(query if np.ndim(query) >= 2 else [query] if np.ndim(query) else [[query]])
         if len(points) != 1:
             raise ValueError(f"explain takes one query, but got {len(points)}; pass a single row.")
         check_k(self.k, len(self.X_))
@@ -114,6 +113,7 @@ class KNNClassifier(ClassifierMixin, KNN):
     """Predicts the most common label among the k nearest training points.
 
     metric: "euclidean", "manhattan", "chebyshev", "minkowski" (with p >= 1), "cosine" or "hamming".
+    p: Minkowski's power. As in scikit-learn, setting it alone is enough: p=1 gives Manhattan distance.
     weights: "uniform" gives each neighbour one vote, "distance" gives it 1/d.
     standardize: whether to measure each feature in standard deviations of the training points.
     ties: a tied vote goes to the class with the "nearest" member, or to the "lowest" label.

@@ -1,48 +1,40 @@
 """Standardising: each column's mean and spread, with all the rows or with one left out."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from knnlib.distances import Floats, Ints
-from knnlib.search.screening import blocks
+
+AT_THE_MEAN = (
+    1e-12  # Standard deviations. A point that is no farther from the mean misses it only by rounding.
+)
 
 
-def mean_and_scale(X: Floats) -> tuple[Floats, Floats]:
-    """Each column's mean and standard deviation. A constant column has scale 1."""
-    shift, spread = _moments(X)
-    return X[0] + shift, np.where(spread > 0, spread, 1)
+class Scaler:
+    """The `mean` and the standard deviation (`scale`) of each column of X. A constant column has scale 1."""
 
+    def __init__(self, X: Floats) -> None:
+        span = np.ptp(X, axis=0)
+        self.X, self.varies = X, span > 0
+        # Working from the first row, in units of the range, survives large offsets and huge or tiny values.
+        unit = np.where(self.varies, span, 1)
+        offsets = X - X[0]
+        offsets /= unit
+        self.shift = offsets.mean(axis=0) * unit
+        self.mean = X[0] + self.shift
+        spread = offsets.std(axis=0) * unit
+        self.scale = np.where(spread > 0, spread, 1)
 
-def _moments(X: Floats) -> tuple[Floats, Floats]:
-    """Each column's mean, measured from the first row, and its standard deviation."""
-    # Working from the first row, in units of the range, survives large offsets and huge or tiny values.
-    span = np.ptp(X, axis=0)
-    unit = np.where(span > 0, span, 1)
-    parts = blocks(len(X), X.shape[1])
-    mean = sum(((X[part] - X[0]) / unit).sum(axis=0) for part in parts) / len(X)
-    squares = sum((((X[part] - X[0]) / unit - mean) ** 2).sum(axis=0) for part in parts)
-    return mean * unit, np.sqrt(squares / len(X)) * unit
+    def standardized(self, points: Floats) -> Floats:
+        """(points - mean) / scale."""
+        scores = (points - self.mean) / self.scale
+        return scores * (np.abs(scores).max(axis=-1, keepdims=True) > AT_THE_MEAN)
 
-
-def standardized(X: Floats, mean: Floats, scale: Floats) -> Floats:
-    """(X - mean) / scale. A row that misses the mean only by rounding becomes exactly zero."""
-    scores = (X - mean) / scale
-    return scores * (np.abs(scores).max(axis=-1, keepdims=True) > 1e-12)
-
-
-def scales_without(X: Floats) -> Callable[[Ints], Floats]:
-    """A function that gives, for each of some rows, the columns' scales when that row is left out."""
-    n = len(X)
-    shift, spread = _moments(X)
-    scale = np.where(spread > 0, spread, 1)
-
-    def scales(rows: Ints) -> Floats:
-        share = ((X[rows] - X[0] - shift) / scale) ** 2 / (n - 1)  # of the column's sum of squares
-        result = np.where(spread > 0, scale * np.sqrt(np.abs(1 - share) * n / (n - 1)), 1)
+    def scales_without(self, rows: Ints) -> Floats:
+        """For each of the rows, the columns' scales when that row is left out."""
+        X, n = self.X, len(self.X)
+        share = ((X[rows] - X[0] - self.shift) / self.scale) ** 2 / (n - 1)  # of the column's sum of squares
+        scales = np.where(self.varies, self.scale * np.sqrt(np.abs(1 - share) * n / (n - 1)), 1)
         # When one row holds most of the sum, 1 - share has lost its digits: start again without the row.
         for i, column in np.argwhere(share > 0.5):
-            result[i, column] = mean_and_scale(np.delete(X[:, column], rows[i])[:, None])[1][0]
-        return result
-
-    return scales
+            scales[i, column] = Scaler(np.delete(X[:, [column]], rows[i], axis=0)).scale[0]
+        return scales

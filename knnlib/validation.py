@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import issparse
 
 from knnlib.distances import Floats
 
@@ -20,10 +18,10 @@ HEAVIEST = 1e100  # A class weight beyond this, or under 1 / this, could overflo
 
 def as_table(data: Any, name: str = "X") -> Floats:
     """Finite float64 numbers, one row per point and one column per feature."""
-    if issparse(data):
+    if hasattr(data, "toarray"):
         raise TypeError(f"{name} is a sparse matrix; pass {name}.toarray() instead.")
     try:
-        table = data.to_numpy() if isinstance(data, pd.DataFrame) else np.asarray(data)
+        table = _as_array(data)
     except ValueError:
         raise ValueError(f"The rows of {name} differ in length; give each the same features.") from None
     if table.shape[:1] == (0,):
@@ -38,6 +36,24 @@ def as_table(data: Any, name: str = "X") -> Floats:
     return _as_numbers(table, name, getattr(data, "columns", range(table.shape[1])))
 
 
+def _as_array(data: Any) -> NDArray:
+    """The data as an array in which every gap is still a gap."""
+    if hasattr(data, "columns") and hasattr(data, "iloc") and any(kind == "category" for kind in data.dtypes):
+        data = data.astype(object)  # Otherwise pandas turns a gap among whole numbers into -9.2e18.
+    if isinstance(data, list | tuple) and any(isinstance(row, np.ma.MaskedArray) for row in data):
+        data = np.ma.array(data)
+    if np.ma.is_masked(data):
+        return np.where(data.mask, np.nan, data.data.astype(object))
+    return np.asarray(data)
+
+
+def _missing(cells: NDArray) -> NDArray:
+    """Which cells are NaN, None, or one of pandas' own marks for a gap."""
+    from pandas import isna  # Slow to import, and plain numbers never need it.
+
+    return isna(cells)
+
+
 def _as_numbers(table: NDArray, name: str, columns: Sequence | None = None) -> Floats:
     """The table as float64, or an error that names the first cell that is no finite number."""
 
@@ -48,7 +64,7 @@ def _as_numbers(table: NDArray, name: str, columns: Sequence | None = None) -> F
     if table.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: give {name} real numbers.")
     if table.dtype.kind in "OmM":
-        table = np.where(pd.isna(table), np.nan, table.astype(object))
+        table = np.where(_missing(table), np.nan, table.astype(object))
     try:
         numbers = table.astype(float, copy=False)
     except (TypeError, ValueError):
@@ -71,12 +87,14 @@ def _as_numbers(table: NDArray, name: str, columns: Sequence | None = None) -> F
     return numbers
 
 
-def as_queries(data: Any, width: int, columns: Sequence | None, owner: str = "") -> Floats:
+def as_queries(data: Any, width: int, columns: list, owner: str = "") -> Floats:
     """A table of queries with the training features: `width` of them, under the same names if named."""
     names = column_names(data)
-    if names is not None and columns is not None and names != list(columns):
+    # pandas numbers the columns that were given no names. Beside named ones, those go by position.
+    unnamed = list(range(width)) in (names, columns) and not set(names) & set(columns)
+    if names and columns and names != columns and not unnamed:
         raise ValueError(
-            f"The queries have the columns {names}, but the training points have {list(columns)}; "
+            f"The queries have the columns {names}, but the training points have {columns}; "
             "pass the same columns in the same order."
         )
     name = "X" if owner else "queries"
@@ -89,10 +107,9 @@ def as_queries(data: Any, width: int, columns: Sequence | None, owner: str = "")
     return queries
 
 
-def column_names(data: Any) -> list[str] | None:
-    """A table's column names, if they are all text."""
-    names = list(getattr(data, "columns", ()))
-    return names if names and all(isinstance(name, str) for name in names) else None
+def column_names(data: Any) -> list:
+    """A table's column names. An array or a list has none."""
+    return list(getattr(data, "columns", ()))
 
 
 def as_column(y: Any, n: int) -> NDArray:
@@ -100,10 +117,10 @@ def as_column(y: Any, n: int) -> NDArray:
     if y is None:
         raise ValueError("Fitting requires y to be passed, but the target y is None; call fit(X, y).")
     # NumPy would turn a NaN in a list of text into the label "nan".
-    given = np.array(y, dtype=object if isinstance(y, list | tuple) else None)
+    given = np.array(y, dtype=object) if isinstance(y, list | tuple) else _as_array(y).copy()
     if given.shape[:1] != (n,) or given.size != n:
         raise ValueError(f"X has {n} rows, but y has shape {given.shape}; give exactly one y for each row.")
-    if (missing := pd.isna(given)).any():
+    if (missing := _missing(given)).any():
         raise ValueError(
             f"y has a missing value (NaN) in row {missing.argmax()} (counting from 0); drop that row."
         )

@@ -10,9 +10,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from knnlib import KNNClassifier, KNNRegressor, datasets, loo_curve, neighbors
+from knnlib import KNNClassifier, KNNRegressor, datasets, loo_curve
 from knnlib.distances import METRICS
 from knnlib.evaluation import Curve
+from knnlib.search import shortlists
 from knnlib.voting import TIES, WEIGHTS
 from tests import literal
 
@@ -21,16 +22,17 @@ from tests import literal
 @pytest.mark.parametrize("weights", WEIGHTS)
 @pytest.mark.parametrize("metric", METRICS)
 def test_curve_matches_delete_and_refit(metric, weights, standardize, monkeypatch):
-    monkeypatch.setattr(neighbors, "BATCH", 256)
+    monkeypatch.setattr(shortlists, "BATCH", 256)
+    p = 3 if metric == "minkowski" else 2
     rng = np.random.default_rng(0)
     X, y, ks = rng.integers(0, 3, (30, 4)) * [1, 100, 0.1, 0], rng.integers(0, 3, 30), [7, 1, 2, 4, 29]
-    folds = list(zip(*literal.nearest(X, None, 29, metric, 3, standardize), strict=True))
+    folds = list(zip(*literal.nearest(X, None, 29, metric, p, standardize), strict=True))
     for ties in TIES:
-        curve = loo_curve(KNNClassifier(5, metric, 3, weights, standardize, ties), X, y, ks)
+        curve = loo_curve(KNNClassifier(5, metric, p, weights, standardize, ties), X, y, ks)
         votes = [[literal.vote(y[rows[:k]], near[:k], weights, ties) for near, rows in folds] for k in ks]
         assert curve.predictions.tolist() == votes
         assert curve.scores.tolist() == (votes == y).mean(axis=1).tolist()
-    curve = loo_curve(KNNRegressor(5, metric, 3, weights, standardize), X, y, ks)
+    curve = loo_curve(KNNRegressor(5, metric, p, weights, standardize), X, y, ks)
     means = [[literal.mean(y[rows[:k]], near[:k], weights) for near, rows in folds] for k in ks]
     np.testing.assert_allclose(curve.predictions, means)
     np.testing.assert_allclose(curve.scores, np.sqrt(((means - y) ** 2).mean(axis=1)))
@@ -86,13 +88,15 @@ def test_a_measure_must_suit_the_model(model, measure):
 
 
 def test_one_long_label_takes_no_room_in_the_other_rows():
-    X, y = np.arange(4000.0)[:, None], ["x" * 2000] * 2 + ["a"] * 3998
-    tracemalloc.start()
-    curve = loo_curve(KNNClassifier(), X, y)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert curve.predictions[0].tolist() == [*y[:2], y[0], *y[3:]]
-    assert peak < 20e6
+    X, peaks = np.arange(4000.0)[:, None] ** 2, []
+    for label in ("x", "x" * 2000):
+        y = [label] * 2 + ["a"] * 3998
+        tracemalloc.start()
+        curve = loo_curve(KNNClassifier(), X, y)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+        assert curve.predictions[0].tolist() == [*y[:2], label, *y[3:]]
+    assert peaks[1] < 2 * peaks[0] < 30e6
 
 
 def test_standardised_curve_matches_a_scikit_learn_pipeline():

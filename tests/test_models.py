@@ -11,8 +11,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from knnlib import KNNClassifier, KNNRegressor, datasets, nearest, neighbors
+from knnlib import KNNClassifier, KNNRegressor, datasets, nearest
 from knnlib.distances import METRICS
+from knnlib.search import shortlists
 from knnlib.voting import TIES, WEIGHTS
 from tests import literal
 
@@ -49,11 +50,12 @@ def test_agrees_with_scikit_learn_where_no_distances_tie(metric, weights):
 @pytest.mark.parametrize("weights", WEIGHTS)
 @pytest.mark.parametrize("metric", METRICS)
 def test_follows_the_rules_where_everything_ties(metric, weights, ties, monkeypatch):
-    monkeypatch.setattr(neighbors, "BATCH", 64)
+    monkeypatch.setattr(shortlists, "BATCH", 64)
+    p = 3 if metric == "minkowski" else 2
     rng = np.random.default_rng(1)
     X, queries, y = rng.integers(0, 4, (60, 3)), rng.integers(0, 4, (30, 3)), rng.choice(list("abcd"), 60)
-    model = KNNClassifier(4, metric, 3, weights, ties=ties).fit(X, y)
-    found = zip(*literal.nearest(X, queries, 4, metric, 3), strict=True)
+    model = KNNClassifier(4, metric, p, weights, ties=ties).fit(X, y)
+    found = zip(*literal.nearest(X, queries, 4, metric, p), strict=True)
     expected = [literal.vote(y[rows], distances, weights, ties) for distances, rows in found]
     assert model.predict(queries).tolist() == expected
     assert model.classes_[model.predict_proba(queries).argmax(axis=1)].tolist() == expected
@@ -116,11 +118,73 @@ def test_a_constant_column_is_left_unscaled_and_hamming_ignores_scaling():
     assert KNNRegressor(1, "hamming", standardize=True).fit(X, [1, 2, 3]).scale_.tolist() == [1, 1]
 
 
-def test_later_edits_to_the_data_do_not_reach_the_model():
-    X, y = np.array([[0.0], [9.0]]), np.array([1.0, 2.0])
+@pytest.mark.parametrize("width", [1, 5_000_000])
+def test_later_edits_to_the_data_do_not_reach_the_model(width):
+    X, y = np.zeros((2, width)), np.array([1.0, 2.0])
     model = KNNRegressor(1).fit(X, y)
-    X[0], y[0] = 99, 99
-    assert model.predict([[0]]) == 1
+    assert not np.shares_memory(model.X_, X)
+    assert not np.shares_memory(model.y_, y)
+
+
+@pytest.mark.parametrize(("p", "row"), [(1, 1), (2, 0), (1.2, 1), (np.inf, 0)])
+def test_p_alone_means_minkowski_as_in_scikit_learn(p, row):
+    X, query = [[3, 3], [5, 0]], [[0, 0]]
+    assert KNeighborsClassifier(1, p=p).fit(X, [0, 1]).predict(query) == row
+    assert KNNClassifier(1, p=p).fit(X, [0, 1]).predict(query) == row
+    assert nearest(X, query, 1, p=p)[1] == nearest(X, query * 2000, 1, p=p)[1][0] == row
+
+
+def test_a_metric_may_be_given_its_own_p():
+    assert nearest([[3, 4]], [[0, 0]], 1, "manhattan", p=1)[0] == 7
+    assert nearest([[3, 4]], [[0, 0]], 1, "chebyshev", p=np.inf)[0] == 4
+
+
+@pytest.mark.parametrize("names", [["x", 2020], [2020, 2021], [0, 1], [("a", 1), ("a", 2)], ["x", np.nan]])
+def test_columns_are_matched_whatever_their_names(names):
+    X = X6.set_axis(names, axis=1)
+    model = KNNClassifier(1).fit(X, Y6)
+    assert model.predict(X.copy()).tolist() == model.predict(pd.DataFrame(X.to_numpy())).tolist() == list(Y6)
+    for search in (model.predict, lambda queries: nearest(X, queries)):
+        with pytest.raises(ValueError, match="same columns in the same order"):
+            search(X.iloc[:, ::-1])
+
+
+def test_a_refit_forgets_the_old_names():
+    model = KNNClassifier().fit(X6, Y6)
+    assert model.feature_names_in_.tolist() == ["x", "y"]
+    assert not hasattr(model.fit(X6.set_axis(["x", "x"], axis=1), Y6), "feature_names_in_")
+
+
+MASKED = np.ma.masked_equal([[1, 2], [-9, 4]], -9)
+GAPPY = pd.Categorical([1, None])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        MASKED,
+        list(MASKED),
+        [[1, 2], [np.ma.masked, 4]],
+        pd.DataFrame({"a": GAPPY, "b": [2, 4]}),
+        pd.DataFrame({"a": GAPPY, "b": GAPPY}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*converting a masked element")
+def test_a_gap_in_a_table_is_never_taken_for_a_number(table):
+    with pytest.raises(ValueError, match=r"missing value \(NaN\) in row 1"):
+        KNNClassifier().fit(table, [0, 1])
+    with pytest.raises(ValueError, match=r"missing value \(NaN\) in row 1"):
+        nearest([[0, 0]], table, k=1)
+
+
+@pytest.mark.parametrize(
+    "y", [MASKED[:, 0], list(MASKED[:, 0]), GAPPY, pd.Series(GAPPY), pd.DataFrame({"y": GAPPY})]
+)
+@pytest.mark.parametrize("model", [KNNClassifier(), KNNRegressor()])
+@pytest.mark.filterwarnings("ignore:.*converting a masked element")
+def test_a_gap_in_y_is_never_taken_for_an_answer(model, y):
+    with pytest.raises(ValueError, match=r"missing value \(NaN\) in row 1"):
+        model.fit([[0], [1]], y)
 
 
 def test_a_used_model_can_be_pickled():
@@ -176,6 +240,11 @@ MISTAKES = {
     "None or 'balanced'": lambda: fitted(class_weight="equal"),
     "names 'red', but y has no such class": lambda: fitted().set_params(class_weight={"red": 2}).predict(X6),
     "gives 'Red' the weight 0": lambda: fitted(class_weight={"Red": 0}),
+    "'manhattan' has no use for p=3": lambda: fitted(metric="manhattan", p=3),
+    "'cosine' has no use for p=1": lambda: nearest(X6, metric="cosine", p=1),
+    "'hamming' has no use for p=1": lambda: fitted(metric="hamming", p=1),
+    "p='1' .* at least 1": lambda: fitted(p="1"),
+    r"NaN\) in row 0 .*column 0": lambda: fitted().explain(MASKED[1]),
     "True or False": lambda: fitted(standardize="no"),
     r"call fit\(X, y\) first": lambda: KNNClassifier().explain([4, 4]),
     r"call fit\(X, y\) again": lambda: fitted().set_params(metric="manhattan").predict([[4, 4]]),

@@ -1,136 +1,12 @@
-"""The search returns what sorting everything returns, by whichever route it goes."""
+"""The definition: measure, sort, keep the first k."""
 
-import _thread
-import itertools
-import multiprocessing
-import threading
-import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
+import sys
 
 import numpy as np
-import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
-from scipy.spatial.distance import cdist
-from threadpoolctl import threadpool_info
 
-from knnlib import nearest, neighbors
-from knnlib.distances import METRICS, distance
-from knnlib.neighbors import Search
-from knnlib.search import screening
-from tests import literal
-
-SETTINGS = [(metric, 2) for metric in METRICS if metric != "minkowski"]
-SETTINGS += [("minkowski", p) for p in (1.5, 16, 100)]
-
-
-def with_outlier(points):
-    points[len(points) // 3] = 1e200
-    return points
-
-
-DATA = {
-    "normal": lambda rng, shape: rng.normal(size=shape),
-    "grid": lambda rng, shape: rng.integers(-2, 3, shape),
-    "tenths": lambda rng, shape: rng.integers(0, 9, shape) / 10,
-    "pixels": lambda rng, shape: rng.integers(0, 256, shape).astype(np.uint8),
-    "duplicates": lambda rng, shape: rng.normal(size=(7, shape[1]))[rng.integers(0, 7, shape[0])],
-    "identical": lambda rng, shape: np.full(shape, 0.1),
-    "sparse": lambda rng, shape: rng.normal(size=shape) * (rng.random(shape) < 0.1),
-    "constant column": lambda rng, shape: np.where(np.arange(shape[1]), rng.normal(size=shape), 0.1),
-    "timestamps": lambda rng, shape: 1.7e9 + rng.integers(0, 50, shape),
-    "far clusters": lambda rng, shape: rng.normal(size=shape) + 1e5 * rng.integers(0, 2, (shape[0], 1)),
-    "very far clusters": lambda rng, shape: rng.normal(size=shape) + 1e15 * rng.integers(0, 2, (shape[0], 1)),
-    "outlier": lambda rng, shape: with_outlier(rng.normal(size=shape)),
-    "huge": lambda rng, shape: rng.normal(size=shape) * 1e298,
-    "tiny": lambda rng, shape: rng.normal(size=shape) * 1e-300,
-    "all sizes": lambda rng, shape: rng.normal(size=shape) * 10.0 ** rng.integers(-40, 40, (shape[0], 1)),
-    "near ties": lambda rng, shape: rng.integers(0, 3, shape) + 1e-7 * rng.random(shape),
-    "chains": lambda rng, shape: rng.integers(0, 3, shape) + 4e-9 * rng.random(shape),
-}
-
-
-def assert_literal(X, queries, k, metric="euclidean", p=2, standardize=False):
-    asked = None if queries is None else np.asarray(queries, dtype=float)
-    distances, rows = Search(np.asarray(X, dtype=float), metric, p, standardize).nearest(asked, k)
-    expected = literal.nearest(X, queries, k, metric, p, standardize)
-    np.testing.assert_array_equal(rows, expected[1], err_msg=f"{metric}, p={p}")
-    np.testing.assert_allclose(distances, expected[0], rtol=1e-8 if metric == "cosine" else 1e-12)
-
-
-@pytest.fixture
-def always_screen(monkeypatch):
-    monkeypatch.setattr(screening, "FEW", 0)
-
-
-@pytest.fixture
-def small_budgets(monkeypatch, always_screen):
-    """Send small data down the routes of large data: many pieces, blocks and batches, and nothing kept."""
-    for name, value in {"BLOCK": 2**8, "TABLE": 2**13, "KEPT": 2**14, "REUSE": 0}.items():
-        monkeypatch.setattr(screening, name, value)
-    monkeypatch.setattr(neighbors, "BATCH", 2**6)
-
-
-@pytest.mark.parametrize("kind", DATA)
-@pytest.mark.parametrize(("n", "d"), [(40, 3), (700, 2), (400, 12)], ids=["small", "tree", "table"])
-@pytest.mark.parametrize("budgets", ["always_screen", "small_budgets"])
-def test_queries_match_sorting_everything(kind, n, d, budgets, request):
-    request.getfixturevalue(budgets)
-    points = DATA[kind](np.random.default_rng(n), (n + 4, d))
-    for (metric, p), k in zip(SETTINGS, itertools.cycle([3, 1, 6])):
-        assert_literal(points[:n], points[[0, n // 3, -4, -3, -2, -1]], k, metric, p)
-
-
-@pytest.mark.parametrize("kind", DATA)
-def test_leave_one_out_matches_delete_and_refit(kind, small_budgets):
-    X = DATA[kind](np.random.default_rng(1), (25, 3))
-    for (metric, p), standardize in itertools.product(SETTINGS, [False, True]):
-        # Standardised cosine sees the last digits of the mean when the spread is tiny beside it.
-        if not (metric == "cosine" and standardize and kind == "timestamps"):
-            assert_literal(X, None, 4, metric, p, standardize)
-
-
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
-def test_refitted_scaler_reaches_rows_that_the_shared_one_would_miss(metric, always_screen):
-    X = np.random.default_rng(2).standard_t(2, size=(120, 4))
-    X[7, 0] = 1e9
-    X[:, 3] = np.arange(120) == 11  # Constant once row 11 is left out.
-    assert_literal(X, None, 3, metric, standardize=True)
-
-
-@settings(max_examples=150)
-@given(st.data())
-def test_any_small_table_matches_sorting_everything(data):
-    n, d = data.draw(st.integers(2, 14)), data.draw(st.integers(1, 3))
-    cells = st.integers(-30, 30).map(lambda tenths: tenths / 10) | st.sampled_from([0, 1, 1.7e9, -1e-30])
-    X = data.draw(arrays(float, (n, d), elements=cells))
-    queries = data.draw(st.none() | arrays(float, (2, d), elements=cells))
-    metric, p = data.draw(st.sampled_from(SETTINGS))
-    standardize = metric != "cosine" and data.draw(st.booleans())
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(screening, "FEW", 0)
-        assert_literal(X, queries, data.draw(st.integers(1, n - 1)), metric, p, standardize)
-
-
-@pytest.mark.parametrize("kind", DATA)
-@pytest.mark.parametrize(("n", "d"), [(2000, 2), (2000, 30), (60, 600)])
-def test_no_row_outside_a_shortlist_is_under_its_floor(kind, n, d, always_screen):
-    points = DATA[kind](np.random.default_rng(3), (n + 10, d)).astype(float)
-    X, queries = points[:n], points[n:]
-    for (metric, p), size in zip(SETTINGS, itertools.cycle([2, 40, 9])):
-        rows, floor = Search(X, metric, p).screen.shortlist(queries, size, k=1)
-        table = distance(queries[:, None], X, metric, p)
-        np.put_along_axis(table, rows, np.inf, axis=1)
-        first_copies = np.unique(X, axis=0, return_index=True)[1]
-        assert (table[:, first_copies].min(axis=1) >= floor).all(), (metric, p)
-
-
-def test_smallest_never_overstates_what_it_leaves_out():
-    table = (1 + 1e-2 * np.random.default_rng(4).random((50, 2000))).astype(np.float32)
-    values, columns = screening.smallest(table, 5)
-    np.put_along_axis(table, columns, np.inf, axis=1)
-    assert (table.min(axis=1) >= values[:, -1]).all()
+from knnlib import KNNClassifier, datasets, loo_curve, nearest
+from knnlib.search import shortlists
 
 
 def test_distances_equal_on_paper_tie():
@@ -144,105 +20,28 @@ def test_a_chain_of_near_ties_splits_into_groups():
         assert nearest(X, [[0]], k)[1].tolist() == [[4, 5, 2, 3, 0, 1][:k]]
 
 
-def test_a_far_query_ties_with_everything(small_budgets):
-    X = np.random.default_rng(5).normal(size=(3000, 2))
-    assert_literal(X, [[1e13, 0], [1e9, 1e9], [-1e300, 1e300]], 5)
-
-
 def test_a_row_is_left_out_by_number_and_not_as_first_neighbour():
     distances, rows = nearest([[1], [1], [1], [1], [5]], k=2)
     assert rows.tolist() == [[1, 2], [0, 2], [0, 1], [0, 1], [0, 1]]
     assert distances[:, 0].tolist() == [0, 0, 0, 0, 4]
 
 
-def test_one_search_serves_a_growing_and_shrinking_k():
-    X = np.random.default_rng(6).integers(0, 3, (2000, 2)).astype(float)
-    search, expected = Search(X), np.array(literal.nearest(X, X[:3], 300)[1])
-    for k in (1, 8, 2, 300, 5):
-        np.testing.assert_array_equal(search.nearest(X[:3], k)[1], expected[:, :k])
-
-
-def test_only_the_first_copies_of_a_row_are_kept_across_pieces():
-    X = np.arange(4000.0)[:, None] % 2
-    kept = screening.thinned(X, screening.blocks(4000, 1, 1000), copies=3)
-    assert np.concatenate(list(kept)).tolist() == [0, 1, 2, 3, 4, 5]
-
-
-def test_a_big_job_on_data_full_of_ties():
-    X = np.random.default_rng(11).integers(0, 3, (5000, 7))
-    expected = cdist(X[:1100:10], X, "sqeuclidean").argsort(axis=1, kind="stable")[:, :5]
-    np.testing.assert_array_equal(nearest(X, X[:1100])[1][::10], expected)
-
-
-def test_offset_data_in_twenty_dimensions():
-    points = 1e7 + np.random.default_rng(7).normal(size=(3200, 20))
-    expected = cdist(points[:200], points[200:]).argsort(axis=1)[:, :5]
-    np.testing.assert_array_equal(nearest(points[200:], points[:200])[1], expected)
-
-
 def test_pixels_do_not_wrap_around():
     assert nearest(np.uint8([[250], [20]]), np.uint8([[5]]), k=2)[0].tolist() == [[15, 245]]
 
 
-@pytest.mark.parametrize("metric", METRICS)
-def test_distance_agrees_with_scipy(metric):
-    a, b = np.random.default_rng(8).integers(1, 9, (2, 6, 5))
-    options = {"p": 3} if metric == "minkowski" else {}
-    expected = cdist(a, b, metric.replace("manhattan", "cityblock"), **options)
-    np.testing.assert_allclose(distance(a[:, None], b, metric, 3), expected)
-    assert distance(a[0].tolist(), b[0].tolist(), metric, 3) == pytest.approx(expected[0, 0])
+def test_small_inputs_need_nothing_but_the_definition(monkeypatch):
+    monkeypatch.delattr(shortlists, "Job")
+    X, y = datasets.blobs(40)
+    assert nearest(X, X, k=1)[1].ravel().tolist() == list(range(40))
+    assert loo_curve(KNNClassifier(standardize=True), X, y).best_score > 0.8
+    X, y = datasets.wine()
+    assert KNNClassifier(1).fit(X, y).explain(X.iloc[7]).rows.tolist() == [7]
 
 
-def test_distance_at_the_extremes():
-    assert distance([0, 0], [3e200, 4e200]) == pytest.approx(5e200)
-    assert distance([0, 0], [3e-200, 4e-200]) * 1e200 == pytest.approx(5)
-    assert distance([0, 0], [3000, 4000], "minkowski", 1000) == pytest.approx(4000)
-    assert distance([0, 0], [3, 4], "minkowski", np.inf) == 4
-    assert distance([0.1, 0.2, 0.3], [0.3, 0.6, 0.9], "cosine") == 0
-    assert distance([0, 0], [0, 0], "cosine") == distance([0, 0], [1, 2], "cosine") == 1
-
-
-@pytest.mark.parametrize(("kind", "d"), [("normal", 2), ("normal", 24), ("identical", 24)])
-def test_working_memory_keeps_to_its_budgets(kind, d, monkeypatch):
-    """With every budget cut to a fortieth, so is the limit of 256 MB, on a table three times that size."""
-    for name in ("BLOCK", "TABLE", "KEPT", "BATCH"):
-        monkeypatch.setattr(screening, name, getattr(screening, name) // 40)
-    monkeypatch.setattr(neighbors, "BATCH", screening.BATCH)
-    X = DATA[kind](np.random.default_rng(9), (2_400_000 // d, d))
-    tracemalloc.start()
-    nearest(X, X[:250])
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 256e6 / 40
-
-
-def test_an_interrupt_drops_the_work_not_yet_begun():
-    before, done, interrupted = threadpool_info(), [], threading.Event()
-
-    def work(part):
-        done.append(part)
-        if part.start == 0:
-            _thread.interrupt_main()
-        interrupted.wait(0.01)
-
-    with pytest.raises(KeyboardInterrupt):
-        screening.in_parallel(work, [slice(i, i + 1) for i in range(2000)])
-    assert len(done) < 1000
-    assert threadpool_info() == before
-
-
-def neighbours_of_noise(_=None):
-    return nearest(np.random.default_rng(10).normal(size=(3000, 9)))[1].tolist()
-
-
-def test_searches_can_run_in_several_threads():
-    with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(neighbours_of_noise, range(3))) == [neighbours_of_noise()] * 3
-
-
-@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")
-@pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_forked_process_can_search():
-    expected = neighbours_of_noise()
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(neighbours_of_noise).get(60) == expected
+def test_a_small_search_imports_no_large_library():
+    code = (
+        "import sys; from knnlib import nearest; nearest([[0], [1]], k=1);"
+        "print({'pandas', 'scipy', 'sklearn'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

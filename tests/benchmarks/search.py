@@ -51,7 +51,21 @@ def draw(n, queries, d, kind="normal", classes=3):
         points[0] = 1e12
     if kind == "two far clusters":
         points[::2] += 1e7
-    return points[:n], rng.integers(0, classes, n), points[n:]
+    y = rng.integers(0, classes, n + queries)
+    if kind == "40 far clusters":
+        points += 1e7 * rng.normal(size=(40, d))[rng.integers(0, 40, len(points))]
+    if kind == "classes around centres":
+        points += rng.uniform(-10, 10, (classes, d))[y]
+    if kind == "-99999 in one column":
+        points[rng.random(len(points)) < 0.3, 0] = -99999
+    if kind == "unscaled":
+        points[:, 0] = rng.lognormal(10.5, 0.6, len(points))
+        points[:, 1] = 100_000 * rng.integers(0, 2, len(points))
+    if kind == "units from 1 to 1e6":
+        points = rng.lognormal(size=points.shape) * np.logspace(0, 6, d)
+    if kind == "timestamps":
+        points[:, 0] = 1.7e9 + 86_400 * rng.integers(0, 365, len(points))
+    return points[:n], y[:n], points[n:]
 
 
 def seconds(*sides, budget=1.5):
@@ -119,6 +133,12 @@ def standardizing(n, d):
     return seconds(*(partial(loo_curve, KNNClassifier(standardize=flag), X, y) for flag in (True, False)))
 
 
+def growing_classes(n, d):
+    """One class for every two rows, beside a tenth of the rows."""
+    tables = (draw(rows, 0, d, classes=rows // 2)[:2] for rows in (n, n // 10))
+    return seconds(*(partial(loo_curve, KNNClassifier(), X, y) for X, y in tables))
+
+
 def case(work, *shape, **options):
     """A row's name, and the function that times it."""
     said = [
@@ -169,8 +189,34 @@ TABLES = [
             case(fit_predict, 500_000, 500, 32),
             case(fit_predict, 20_000, 2_000, 20, kind="offset by 1e7"),
             case(fit_predict, 20_000, 2_000, 20, kind="one outlier"),
-            case(fit_predict, 20_000, 200, 20, kind="two far clusters"),
         ],
+    ),
+    (
+        "uneven data: rows × queries × dimensions",
+        "scikit-learn",
+        [
+            case(fit_predict, 20_000, 5_000, 12, kind="-99999 in one column"),
+            case(fit_predict, 20_000, 20_000, 24, kind="unscaled"),
+            case(fit_predict, 20_000, 2_000, 24, kind="unscaled", metric="manhattan"),
+            case(fit_predict, 20_000, 2_000, 24, kind="unscaled", metric="cosine"),
+            case(fit_predict, 20_000, 2_000, 10, kind="unscaled"),
+            case(fit_predict, 100_000, 20_000, 10, kind="unscaled"),
+            case(fit_predict, 50_000, 10_000, 12, kind="units from 1 to 1e6"),
+            case(fit_predict, 20_000, 5_000, 30, kind="units from 1 to 1e6"),
+            case(fit_predict, 20_000, 5_000, 20, kind="timestamps"),
+            case(fit_predict, 20_000, 200, 20, kind="two far clusters"),
+            case(fit_predict, 20_000, 2_000, 20, kind="40 far clusters"),
+            *(
+                case(fit_predict, 20_000, 2_000, d, kind="classes around centres", classes=10, k=k)
+                for d in (40, 300)
+                for k in (3, 15)
+            ),
+        ],
+    ),
+    (
+        "leave-one-out, a class for every two rows",
+        "a tenth of the rows",
+        [case(growing_classes, 20_000, 2)],
     ),
 ]
 MEMORY = [

@@ -1,0 +1,51 @@
+"""Cut work into blocks, and share them among as many threads as the user allows."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
+from threading import Lock
+
+from threadpoolctl import ThreadpoolController
+
+BLOCK = 2**18  # Numbers in one step of arithmetic: few enough to stay in the processor's cache.
+MOST_THREADS = 4
+
+_libraries = cache(ThreadpoolController)
+_busy = Lock()  # Held while the pool works, since BLAS's setting is global.
+
+
+def blocks(n: int, width: int, budget: int | None = None) -> list[slice]:
+    """Split n rows of `width` numbers into even slices of about `budget` numbers or fewer."""
+    count = -(-n * width // (budget or BLOCK))
+    count = min(n, count + count % 2 if count > 1 else count)  # An even count shares out better.
+    return [slice(n * i // count, n * (i + 1) // count) for i in range(count)]
+
+
+def one_blas_thread() -> AbstractContextManager:
+    """Keep matrix products on the calling thread. BLAS's own threads spin on, and hold up other work."""
+    return _libraries().limit(limits=1, user_api="blas")
+
+
+def allowed_threads() -> int:
+    """What the cores, OMP_NUM_THREADS and threadpool_limits allow. OpenMP's limit goes before BLAS's."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    libraries = _libraries().select(user_api="openmp").lib_controllers or _libraries().lib_controllers
+    named = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
+    limits = [library.num_threads for library in libraries] + [int(named) if named.isdecimal() else None]
+    return min(MOST_THREADS, cores, *filter(None, limits))
+
+
+@cache
+def _pool(process: int, threads: int) -> ThreadPoolExecutor:
+    """One pool for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(threads)
+
+
+def in_parallel(work: Callable, parts: Sequence) -> list:
+    """The result of work on each part. An interrupt or an error drops the parts not yet begun."""
+    if len(parts) < 2 or _busy.locked() or (threads := allowed_threads()) == 1:
+        return [work(part) for part in parts]
+    with _busy, one_blas_thread():
+        return list(_pool(os.getpid(), threads).map(work, parts))
