@@ -1,1 +1,1 @@
-WIDGETS = ["minkowski_ball", "nearest_point"]
+WIDGETS = ["minkowski_ball", "nearest_point", "two_metrics"]

@@ -3,19 +3,58 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
 
-from knnlib import plots
+from knnlib import datasets, plots
 from knnlib.distances import distance
+from knnlib.lessons.distances.facts import CANDIDATES, POWERS
+from knnlib.models import KNNClassifier
 from knnlib.neighbors import nearest
-from knnlib.widgets.controls import steps
+from knnlib.widgets.controls import slider, steps
+from knnlib.widgets.given import Given, plane_for
 from knnlib.widgets.live import Frame, Live
 from knnlib.widgets.pointer import Handle
 
-POWERS = (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6, 8, 12, 20, np.inf)
-CANDIDATES = pd.DataFrame([[4, 0], [-3.5, 1], [3, -3]], index=list("PQR"), columns=["x", "y"])
+_OUR_PENGUIN, _AROUND_IT = (42.5, 17), (38.5, 46.5, 14, 20)
 _NAMES = {1: " (Manhattan)", 2: " (Euclidean)", np.inf: " (Chebyshev)"}
+
+
+def two_metrics(X: Any = None, y: Any = None, query: Any = None, k: int = 7) -> Live:
+    """A query's neighbours by Euclidean and by Manhattan distance, side by side (by default, penguins)."""
+    given = Given(X, y, lambda: datasets.penguins(datasets.BILL))
+    styles = plots.class_styles(given.y)
+
+    def stage(figure: Figure, columns: tuple[str, str]) -> Frame:
+        X, y = given.pick(columns)
+        left, right = figure.subplots(1, 2)
+        models = {left: KNNClassifier(1).fit(X, y), right: KNNClassifier(1, "manhattan").fit(X, y)}
+        for ax, model in models.items():
+            plane_for(ax, X, aspect=4 / 3)
+            if given.is_default:
+                plots.plane(ax, X, _AROUND_IT)
+            plots.points(ax, X, y, styles, size=7)
+            ax.set_title(f"{model.metric.capitalize()} distance")
+        plots.legend(figure, styles, query=True)
+
+        def frame(k: int, query: tuple[float, float]) -> str:
+            votes = [plots.vote(ax, model.set_params(k=k), query, styles) for ax, model in models.items()]
+            shared = np.intersect1d(votes[0].rows, votes[1].rows)
+            for ax, vote in zip(models, votes, strict=True):
+                plots.rings(ax, models[ax].X_[np.setdiff1d(vote.rows, shared)])
+            return (
+                f"Neighbours that both metrics choose: {len(shared)} of {k}. Any others have a ring.\n"
+                f"Euclidean answers {votes[0].prediction}, and Manhattan answers {votes[1].prediction}."
+            )
+
+        return frame
+
+    start = _OUR_PENGUIN if query is None and given.is_default else query
+    controls = {
+        "k": slider("k", k, 1, min(25, len(given.y))),
+        "columns": given,
+        "query": given.query(start, panels=(0, 1)),
+    }
+    return Live(stage, controls, (860, 390))
 
 
 def _written(p: float) -> str:

@@ -1,5 +1,7 @@
 """Weighting: the plain vote beside the vote with weights of 1/d."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
@@ -7,6 +9,7 @@ from matplotlib.patches import Rectangle
 from knnlib import datasets, plots
 from knnlib.models import KNNClassifier
 from knnlib.widgets.controls import slider
+from knnlib.widgets.given import Given, data_first, plane_for
 from knnlib.widgets.live import Frame, Live
 from knnlib.widgets.pointer import Handle
 
@@ -46,7 +49,7 @@ def weighted_vote(k: int = 5, query: tuple[float, float] = (4, 4)) -> Live:
                     if share > 0.045:
                         bars.text(start + share / 2, height, point, color="w", ha="center", va="center")
                     ends[label] += share
-                sentences.append(f"{name}: {vote.summary.partition('. Rows')[0].rstrip('.')}.")
+                sentences.append(f"{name}: {vote.verdict}")
             return f"Query at ({query[0]:g}, {query[1]:g}). " + "\n".join(sentences)
 
         return frame
@@ -54,32 +57,35 @@ def weighted_vote(k: int = 5, query: tuple[float, float] = (4, 4)) -> Live:
     return Live(stage, {"k": slider("k", k, 1, 6), "query": Handle(query, snap=0.5)}, (860, 370))
 
 
-def weighted_maps(k: int = 5) -> Live:
-    """The maps of the plain and the weighted vote, side by side, on 30 simulated points."""
-    X, y = datasets.blobs(30, noise=1.6, seed=3)
-    ks = range(1, 21)
+@data_first
+def weighted_maps(X: Any = None, y: Any = None, k: int = 5) -> Live:
+    """The maps of the plain and the weighted vote, side by side (by default, on 30 simulated points)."""
+    given = Given(X, y, lambda: datasets.blobs(30, noise=1.6, seed=3))
+    ks, styles = range(1, min(20, len(given.y)) + 1), plots.class_styles(given.y)
 
-    def stage(figure: Figure) -> Frame:
-        axes = figure.subplots(1, 2)
-        models = [KNNClassifier(weights=weights).fit(X, y) for weights in _VOTES.values()]
-        maps = [plots.DecisionMaps(m, plots.plane(ax, X), ks) for ax, m in zip(axes, models, strict=True)]
-        plots.legend(axes[1], plots.class_styles(y))
+    def stage(figure: Figure, columns: tuple[str, str]) -> Frame:
+        X, y = given.pick(columns)
+        points, axes = X.to_numpy(), dict(zip(_VOTES, figure.subplots(1, 2), strict=True))
+        maps, overruled = {}, {}
+        for name, ax in axes.items():
+            model = KNNClassifier(ks[-1], weights=_VOTES[name]).fit(X, y)
+            maps[name] = plots.DecisionMaps(model, plane_for(ax, X), ks)
+            votes = model.votes_by_k(*model.kneighbors(X))
+            overruled[name] = [points[winners != model.codes_] for winners, _ in votes]
+        plots.legend(axes["Weighted"], styles)
 
         def frame(k: int) -> str:
-            outvoted = []
-            for name, ax, model, own in zip(_VOTES, axes, models, maps, strict=True):
-                model.k = k
-                wrong = model.predict(model.X_) != y
-                own.draw(ax, k)
-                plots.points(ax, X, y, size=6)
-                plots.rings(ax, model.X_[wrong], size=11)
+            for name, ax in axes.items():
+                maps[name].draw(ax, k)
+                plots.points(ax, points, y, styles, size=6)
+                plots.rings(ax, overruled[name][k - 1], size=11)
                 ax.title.set_text(f"{name} vote, k = {k}")
-                outvoted.append(wrong.sum())
+            plain, weighted = (len(overruled[name][k - 1]) for name in _VOTES)
             return (
-                f"Training points that stand on another class's colour (ringed): {outvoted[0]} of {len(y)} "
-                f"with the plain vote, {outvoted[1]} with the weighted one."
+                f"Training points that stand on another class's colour (ringed): {plain:,} of {len(y):,} "
+                f"with the plain vote, {weighted:,} with the weighted one."
             )
 
         return frame
 
-    return Live(stage, {"k": slider("k", k, 1, ks[-1])}, (860, 390))
+    return Live(stage, {"k": slider("k", k, 1, ks[-1]), "columns": given}, (860, 390))
