@@ -16,8 +16,9 @@ from knnlib import KNNClassifier, datasets, loo_curve, nearest
 from knnlib.lessons.bias_and_variance.exercises import _ROWS, _SINGLES
 from knnlib.lessons.leave_one_out.exercises import _CLASSES, _LINE, _rings_right
 from knnlib.lessons.regression.exercises import _on_a_line
-from knnlib.lessons.scaling.exercises import _right_when_stretched
+from knnlib.lessons.scaling.facts import FACTORS, blobs_old_and_new, stretched_model
 from knnlib.lessons.six_points.exercises import _three_nearest
+from knnlib.lessons.voronoi.facts import shares_found
 from knnlib.lessons.your_own_data.exercises import _clutches
 
 
@@ -30,15 +31,6 @@ def _shares_on_a_line(labels: list[str], distances: list[float]) -> dict[str, fl
     """knnlib's shares, with the points set out on a line at their distances from a query at 0."""
     model = KNNClassifier(k=len(labels), weights="distance").fit(np.c_[distances], labels)
     return dict(zip(model.classes_, model.predict_proba([[0]])[0], strict=True))
-
-
-def _first_k_without_gold() -> int:
-    from knnlib.lessons.voronoi.widgets import lost_regions
-
-    live = lost_regions()
-    while " 0% of the Gold" not in live.caption:
-        live.main.value += 1
-    return live.main.value
 
 
 def _last_to_beat_one() -> int:
@@ -164,7 +156,7 @@ OTHER_WAYS = {
     "choose_k": lambda ks, scores: sorted(zip(-scores, ks, strict=True))[0][1],
     "standardise_by_hand": lambda: StandardScaler().fit(np.c_[[1, 5, 7, 9, 13]]).transform([[17]]).item(),
     "how_much_stretch": lambda: next(
-        factor for factor in range(10, 1000, 20) if _right_when_stretched(factor) < 500
+        factor for factor in FACTORS if stretched_model(*blobs_old_and_new(), factor)[1] < 500
     ),
     "standardise": lambda train, rows: StandardScaler().fit(train).transform(rows),
     "neighbours_by_hand": lambda: _three_nearest([5, 3]),
@@ -172,7 +164,7 @@ OTHER_WAYS = {
     "nearest_rows": lambda points, query, k: nearest(points, [query], k=k)[1][0],
     "vote": _vote_on_a_line,
     "border_by_hand": lambda: brentq(lambda x: math.dist([x, 0], [1, 2]) - math.dist([x, 0], [5, 4]), 0, 9),
-    "patch_vanishes": _first_k_without_gold,
+    "patch_vanishes": lambda: shares_found("Gold", 40).index(0) + 1,
     "cell_counts": lambda points, queries: np.bincount(
         nearest(points, queries, k=1)[1][:, 0], minlength=len(points)
     ),

@@ -1,24 +1,36 @@
-from knnlib import KNNClassifier, datasets, widgets
+import pytest
+from sklearn.neighbors import KNeighborsClassifier
+
+from knnlib import datasets, widgets
+from tests.lessons.counting import answers_by_k, sentences, totals
+
+X, y = datasets.six_points()
+SWAPPED = [0, 1, 2, 3, 5, 4]
 
 
-def winners(live):
-    found = []
-    for k in range(1, 7):
-        live.main.value = k
-        found.append("Red" if "Red wins" in live.caption else "Blue")
-    return found
+def result(k, order=range(6)):
+    tally = totals(X.iloc[list(order)], y[list(order)], (4, 4), k)
+    return "{} wins {} to {}".format(next(iter(tally)), *tally.values())
 
 
-def test_blue_wins_only_at_five_and_only_while_e_is_listed_first():
-    assert winners(widgets.six_points()) == ["Red", "Red", "Red", "Red", "Blue", "Red"]
-    assert winners(widgets.six_points(swap=True)) == ["Red"] * 6
-    assert "Blue 3, Red 2" in widgets.six_points(k=5).caption
-    assert "Red 3, Blue 2" in widgets.six_points(k=5, swap=True).caption
+def claims():
+    yield f"{result(3)} at k = 3, and {result(5)} at k = 5"
+    yield f"F votes instead of E, and {result(5, SWAPPED)}"
+    [blue] = [k for k, [answer] in enumerate(answers_by_k(X, y, [(4, 4)], 6), start=1) if answer == "Blue"]
+    yield f"Red wins at every k except {blue}"
+    yield f"would say {KNeighborsClassifier(4).fit(X.to_numpy(), y).predict([[4, 4]])[0]} here"
 
 
-def test_scikit_learn_says_blue_at_four():
-    from sklearn.neighbors import KNeighborsClassifier
+@pytest.mark.parametrize("swap", [False, True])
+def test_the_sentence_counts_the_vote(swap):
+    order = SWAPPED if swap else list(range(6))
+    for k, sentence in sentences(widgets.six_points(swap=swap), range(1, 7)):
+        tally = totals(X.iloc[order], y[order], (4, 4), k)
+        assert ", ".join(f"{label} {count}" for label, count in tally.items()) + ":" in sentence
+        assert f"{next(iter(tally))} wins" in sentence
+        assert ("tie for the last place" in sentence) == (k == 5)
 
-    X, y = datasets.six_points()
-    assert KNeighborsClassifier(4).fit(X.to_numpy(), y).predict([[4, 4]]) == ["Blue"]
-    assert KNNClassifier(4).fit(X, y).predict([[4, 4]]) == ["Red"]
+
+def test_in_scikit_learn_two_neighbours_can_differ_from_one():
+    one, two = (KNeighborsClassifier(k).fit(X.to_numpy(), y).predict([[3.3, 3.1]]) for k in (1, 2))
+    assert one != two

@@ -1,14 +1,28 @@
-from knnlib import KNNClassifier, datasets
+from knnlib import datasets, widgets
+from tests.lessons.counting import answers_by_k, sentences, totals
+
+X, y = datasets.penguins(datasets.BILL)
+OUR_PENGUIN = (42.5, 17)
 
 
-def answers(query):
-    X, y = datasets.penguins(datasets.BILL)
-    return [KNNClassifier(k).fit(X, y).predict([query])[0] for k in range(1, 26)]
-
-
-def test_our_penguin_changes_species_at_eleven():
-    assert answers((42.5, 17)) == ["Chinstrap"] * 10 + ["Adelie"] * 15
+def claims():
+    found = answers_by_k(X, y, [OUR_PENGUIN], 25)[:, 0].tolist()
+    last = found.count(found[0])
+    assert set(found[last:]) == {found[-1]}
+    yield f"{found[0]} up to k = {last} and {found[-1]} from k = {last + 1}"
+    yield f"the colour of the winner: {found[4]}"
+    yield f"the {len(y)} penguins"
 
 
 def test_k_does_not_matter_amid_the_gentoos():
-    assert answers((47, 14.5)) == ["Gentoo"] * 25
+    assert set(answers_by_k(X, y, [(47, 14.5)], 25).flat) == {"Gentoo"}
+
+
+def test_the_sentence_gives_the_votes_and_the_answer_and_nothing_else():
+    for k, sentence in sentences(widgets.simple_explorer(X, y, OUR_PENGUIN), range(1, 26)):
+        tally = totals(X, y, OUR_PENGUIN, k)
+        votes = ", ".join(f"{count} for {label}" for label, count in tally.items())
+        assert sentence.splitlines() == [
+            "Query: bill length (mm) 42.5, bill depth (mm) 17.",
+            f"Votes: {votes}. The answer is {next(iter(tally))}.",
+        ]

@@ -15,7 +15,7 @@ from knnlib.widgets.given import Given, plane_for
 from knnlib.widgets.live import Frame, Live
 from knnlib.widgets.pointer import Handle
 
-_OUR_PENGUIN, _AROUND_IT = (42.5, 17), (38.5, 46.5, 14, 20)
+_OUR_PENGUIN, _AROUND_IT = (42.5, 17), (39.1, 45.9, 14.45, 19.55)
 _NAMES = {1: " (Manhattan)", 2: " (Euclidean)", np.inf: " (Chebyshev)"}
 
 

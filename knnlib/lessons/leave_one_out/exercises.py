@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from knnlib import KNNClassifier, datasets, loo_curve, nearest
-from knnlib.exercises import Dice, Edit, Function, OneOf, Question, Value, solution
+from knnlib.exercises import Dice, Edit, Function, Model, OneOf, Question, Value, solution
 from knnlib.lessons.scaling.exercises import STANDARDISE
 from knnlib.lessons.six_points.exercises import NEAREST_ROWS
 from knnlib.lessons.weighting.exercises import VOTE_WEIGHTS
@@ -282,6 +282,30 @@ EXERCISES = [
             "with the largest total.",
         ],
         why=_penguin_result,
+    ),
+    Model(
+        "grid_search",
+        solution="""
+            from sklearn.model_selection import GridSearchCV, train_test_split
+            from sklearn.neighbors import KNeighborsClassifier
+            from sklearn.pipeline import Pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            from knnlib import datasets
+
+            X, y = datasets.penguins(["bill length (mm)", "bill depth (mm)"])
+            X_train, _, y_train, _ = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
+
+            pipeline = Pipeline([("scale", StandardScaler()), ("knn", KNeighborsClassifier())])
+            grid = {"knn__n_neighbors": [3, 7, 21], "knn__weights": ["uniform", "distance"]}
+            model = GridSearchCV(pipeline, grid, cv=10).fit(X_train, y_train)
+        """,
+        hints=[
+            "You can use the lesson's pipeline again. Only the grid and `cv` change.",
+            "Each key of the grid is the step's name, two underscores, and the setting: `knn__weights`.",
+            "`GridSearchCV(pipeline, grid, cv=10)` makes the search, and `.fit(X_train, y_train)` runs it.",
+        ],
+        why="The search scored six combinations, each on ten folds. `model.best_params_` shows the winner.",
     ),
     Question(
         "perfect_training_score",

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from sklearn.preprocessing import MinMaxScaler
 
-from knnlib import KNNClassifier, datasets
-from knnlib.exercises import Edit, Function, OneOf, Question, Value
+from knnlib.exercises import Edit, Function, Model, OneOf, Question, Value
+from knnlib.lessons.scaling.facts import blobs_old_and_new, stretched_model
 
 STANDARDISE = '''
     import numpy as np
@@ -31,11 +31,6 @@ def _scaled(rows: list, by: list, axis: int | None = 0, power: int = 1, ddof: in
 def _either_spread(mistake: Callable) -> OneOf:
     """A mistake as made with NumPy's standard deviation, and with that of pandas (which divides by n - 1)."""
     return OneOf(partial(mistake, ddof=0), partial(mistake, ddof=1))
-
-
-def _right_when_stretched(factor: float) -> int:
-    (X, y), (fresh, truth) = datasets.blobs(), datasets.blobs(600, seed=1)
-    return (KNNClassifier(k=5).fit(X * [factor, 1], y).predict(fresh * [factor, 1]) == truth).sum()
 
 
 EXERCISES = [
@@ -91,7 +86,8 @@ EXERCISES = [
                 if (model.predict(fresh * [answer, 1]) == truth).sum() < 500:
                     break
         """,
-        accept=lambda factor: 30 < factor <= 50 and _right_when_stretched(factor) < 500,  # between two stops
+        # A factor between two stops of the slider will do too.
+        accept=lambda factor: 30 < factor <= 50 and stretched_model(*blobs_old_and_new(), factor)[1] < 500,
         mistakes={
             "too early. The count there is still above 500.": OneOf(1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30),
             "the count is below 500 there, but it already was at a smaller factor.": OneOf(
@@ -164,6 +160,28 @@ EXERCISES = [
         ],
         why="`standardise(train, train)` scales the training rows and `standardise(train, queries)` the "
         "queries, both with the same ruler.",
+    ),
+    Model(
+        "manhattan_pipeline",
+        solution="""
+            from sklearn.model_selection import train_test_split
+            from sklearn.neighbors import KNeighborsClassifier
+            from sklearn.pipeline import Pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            from knnlib import datasets
+
+            X, y = datasets.penguins()
+            X_train, _, y_train, _ = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
+
+            knn = KNeighborsClassifier(n_neighbors=7, metric="manhattan")
+            model = Pipeline([("scale", StandardScaler()), ("knn", knn)]).fit(X_train, y_train)
+        """,
+        hints=[
+            "Start from the lesson's `Pipeline([...])`. Only the settings of the second step change.",
+            "`KNeighborsClassifier` calls k `n_neighbors`. End with `.fit(X_train, y_train)`.",
+        ],
+        why="The pipeline takes raw measurements and scales them itself. Try `model.score(X_test, y_test)`.",
     ),
     Question(
         "unscaled_features",

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from knnlib import nearest
-from knnlib.exercises import Edit, Function, OneOf, Question, Value
+from knnlib.exercises import Edit, Function, Model, OneOf, Question, Value
 
 
 def _counts_for_some_owners(counts: list[int], points: list, queries: list) -> bool:
@@ -118,6 +118,29 @@ EXERCISES = [
         ],
         why="With a fine grid of queries, the counts measure the cells' areas: how much of the k = 1 map "
         "each point decides.",
+    ),
+    Model(
+        "weighted_pipeline",
+        solution="""
+            from sklearn.model_selection import train_test_split
+            from sklearn.neighbors import KNeighborsClassifier
+            from sklearn.pipeline import Pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            from knnlib import datasets
+
+            X, y = datasets.penguins(["bill length (mm)", "bill depth (mm)"])
+            X_train, _, y_train, _ = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
+
+            knn = KNeighborsClassifier(n_neighbors=200, weights="distance")
+            model = Pipeline([("scale", StandardScaler()), ("knn", knn)]).fit(X_train, y_train)
+        """,
+        hints=[
+            "Start from the lesson's `Pipeline([...])`, and give `KNeighborsClassifier` two settings.",
+            "Fit with `.fit(X_train, y_train)`. Count with `(model.predict(X_test) == 'Chinstrap').sum()`.",
+        ],
+        why="Some of the Chinstraps come back. With weights, the distant neighbours count for little, so a "
+        "large k does less harm.",
     ),
     Question(
         "edges_and_boundary",
