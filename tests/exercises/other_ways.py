@@ -13,7 +13,7 @@ from sklearn.metrics import confusion_matrix, recall_score, root_mean_squared_er
 from sklearn.preprocessing import StandardScaler
 
 from knnlib import KNNClassifier, datasets, loo_curve, nearest
-from knnlib.lessons.bias_and_variance.exercises import _ROWS, _SINGLES
+from knnlib.lessons.bias_and_variance.facts import ROWS, SINGLES
 from knnlib.lessons.leave_one_out.exercises import _CLASSES, _LINE, _rings_right
 from knnlib.lessons.regression.exercises import _on_a_line
 from knnlib.lessons.scaling.facts import FACTORS, blobs_old_and_new, stretched_model
@@ -95,7 +95,7 @@ def _smallest_k_that_catches_all() -> int:
 
 
 def _best_on_the_board() -> str:
-    from knnlib.lessons.review.widgets import rival_models
+    from knnlib.lessons.review.facts import rival_models
 
     train, test = datasets.checkerboard(seed=1), datasets.checkerboard(1000, seed=2)
     scores = {name: model.fit(*train).score(*test) for name, model in rival_models().items()}
@@ -108,8 +108,8 @@ OTHER_WAYS = {
     "parts_by_hand": lambda: [np.mean(np.subtract([5, 7, 7, 9], 10)) ** 2, np.var([5, 7, 7, 9])],
     "disagreement": lambda maps: (maps != maps[0]).any(axis=0).mean(),
     "bias_overtakes": _crossing_on_the_widget,
-    "read_the_rows": lambda: {_measured(*setting): name for name, setting in _ROWS.items()},
-    "read_one_map": lambda: [_measured(*setting) for setting in _SINGLES.values()],
+    "read_the_rows": lambda: {_measured(*setting): name for name, setting in ROWS.items()},
+    "read_one_map": lambda: [_measured(*setting) for setting in SINGLES.values()],
     "stroke_by_hand": lambda: math.dist([0, 2, 0] * 3, [0, 0, 2] * 3),
     "first_misread": lambda: _first_misread(1),
     "confusions": lambda truth, predicted, classes: confusion_matrix(

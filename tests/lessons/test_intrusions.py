@@ -1,41 +1,101 @@
 import re
 
+import nbformat
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
-from sklearn.neighbors import LocalOutlierFactor
+from sklearn.metrics import precision_score, recall_score, roc_auc_score
+from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 
 from knnlib import KNNClassifier, nearest, widgets
 from knnlib.datasets import connections
 from knnlib.exercises import grade
 from tests.driving import drag
+from tests.refresh_notebooks import NOTEBOOKS
+
+MONDAY, MONDAY_KINDS = connections("Monday")
+NORMAL = MONDAY[MONDAY_KINDS == "normal"].to_numpy()
+
+
+def scored(day, k=5, stored=NORMAL):
+    """The day's scores by scikit-learn, and which connections are attacks."""
+    X, kinds = connections(day)
+    return NearestNeighbors(n_neighbors=k).fit(stored).kneighbors(X.to_numpy())[0][:, -1], kinds != "normal"
+
+
+def radii(query, k):
+    """The query's distance to its k-th neighbour, and the mean of the same for its neighbours."""
+    finder = NearestNeighbors(n_neighbors=k).fit(NORMAL)
+    [distances], [rows] = finder.kneighbors([query])
+    return distances[-1], finder.kneighbors()[0][rows, -1].mean()
+
+
+def claims():
+    (tuesday, kinds), floods = connections("Tuesday"), MONDAY_KINDS == "flood"
+    yield from [f"*flood*: {floods.sum()} almost", f"only {floods.mean():.0%} of Monday's"]
+    yield f"flood of {np.sum(kinds == 'flood')}, and also something new: {np.sum(kinds == 'theft')} *thefts*"
+    yield f"Each day has {len(MONDAY):,} connections"
+    scores, attack = scored("Tuesday")
+    yield f"is {KNNClassifier(5).fit(MONDAY, floods).score(tuesday, attack):.1%} accurate"
+    yield f"catches all {attack.sum()} attacks"
+
+    threshold = np.quantile(NearestNeighbors().fit(NORMAL).kneighbors()[0][:, -1], 0.99)
+    yield from [
+        f"threshold is {threshold:.1f} kB",
+        f"cost is {np.sum(scores[~attack] > threshold)} false alarms",
+    ]
+    perfect = [limit for limit in range(1, 31) if np.array_equal(scores > limit, attack)]
+    assert np.sum(scores[~attack] > 1) > 200
+    yield f"From {perfect[0]} to {perfect[-1]} the alarm is perfect"
+    luck = np.random.default_rng(0).random(10_000)
+    yield f"Random scores give about {roc_auc_score(np.tile(attack, 10), luck):.1f}"
+    yield "Among 1,000 connections, 20 are attacks"  # made up
+
+    scores, impostor = scored("Wednesday")
+    lof = LocalOutlierFactor(20, novelty=True).fit(NORMAL)
+    rung = lof.score_samples(connections("Wednesday")[0].to_numpy()) < np.quantile(
+        lof.negative_outlier_factor_, 0.01
+    )
+    yield f"there are {impostor.sum()} *impostors*"
+    yield f"all {rung[impostor].sum()} impostors with {rung[~impostor].sum()} false alarms"
+    yield f"raised {np.sum(scores[~impostor] >= scores[impostor].min())} false alarms"
+    yield "the value that 99% of these scores"
+    yield f"**(a)** {1 / (1 + 0.01 * 9999):.0%}\n- **(b)** 50%\n- **(c)** 99%\n- **(d)** 100%"
+    yield from [f"radius is about {radii((20, 15), 5)[0]:.1f}", "Near (18, 58)"]
+
+
+@pytest.mark.parametrize("keep_attacks", [False, True])
+@pytest.mark.parametrize(("day", "k"), [("Tuesday", 5), ("Tuesday", 31), ("Wednesday", 3)])
+def test_the_sentence_on_the_alarm_gives_what_scikit_learn_does(day, k, keep_attacks):
+    live = widgets.alarm(7, k, day, keep_attacks)
+    scores, attack = scored(day, k, MONDAY.to_numpy() if keep_attacks else NORMAL)
+    for threshold in (1, 4, 7):
+        live.main.value, rung = threshold, scores > threshold
+        assert live.caption == (
+            f"Attacks caught: {sum(rung[attack])} of {sum(attack)}. False alarms: {sum(rung[~attack])}.\n"
+            f"Recall {recall_score(attack, rung):.0%}, precision {precision_score(attack, rung):.0%}."
+        )
+
+
+@pytest.mark.parametrize(("k", "query"), [(5, (20, 15)), (20, (70, 80))])
+def test_the_sentence_on_the_circles_gives_what_scikit_learn_does(k, query):
+    own, theirs = radii(query, k)
+    assert widgets.local_scale(k, query).caption.endswith(
+        f"Its radius is {own:.2f}; its neighbours' mean radius is {theirs:.2f}.\nRatio: {own / theirs:.1f}."
+    )
+
+
+def test_the_notebooks_auc_counts_a_tie_as_a_half():
+    cells = nbformat.read(NOTEBOOKS / "12_intrusions.ipynb", as_version=4).cells
+    [source] = [cell.source for cell in cells if cell.source.startswith("def auc")]
+    names, rng = {"np": np}, np.random.default_rng(0)
+    exec(source.partition("\n\n\n")[0], names)
+    attack = rng.random(200) < 0.3
+    shares = rng.binomial(5, np.where(attack, 0.6, 0.3)) / 5
+    assert names["auc"](shares, attack) == pytest.approx(roc_auc_score(attack, shares))
 
 
 def numbers(live):
     return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", live.caption)]
-
-
-def test_the_threshold_trades_false_alarms_for_misses():
-    live, counts = widgets.alarm(), {}
-    for threshold in range(1, 31):
-        live.main.value = threshold
-        caught, _, false, *_ = numbers(live)
-        counts[threshold] = caught, false
-    assert counts[1][0] == 50 and counts[1][1] > 200
-    assert [threshold for threshold, count in counts.items() if count == (50, 0)] == list(range(15, 24))
-    assert counts[30][0] < counts[24][0] < 50
-
-
-def test_the_stored_flood_masks_the_new_one_up_to_its_own_size():
-    assert [numbers(widgets.alarm(k=k, keep_attacks=True))[0] for k in (5, 30, 31)] == [15, 15, 50]
-    assert np.mean(connections("Monday")[1] == "flood") == 0.03
-
-
-def test_the_plain_distance_needs_85_false_alarms_to_catch_the_impostors():
-    (monday, known), (wednesday, kinds) = connections("Monday"), connections("Wednesday")
-    scores = nearest(monday[known == "normal"], wednesday, k=5)[0][:, -1]
-    assert len(monday) == len(wednesday) == 1000
-    assert (scores[kinds == "normal"] >= scores[kinds == "impostor"].min()).sum() == 85
 
 
 def test_no_alarms_means_no_precision():
@@ -81,4 +141,3 @@ def test_an_unknown_day_is_named():
 
 def test_too_small_a_k_is_told_why_the_flood_hides():
     assert "from Monday's flood" in grade("unmask_the_flood", 20).message
-    assert [np.sum(connections("Tuesday")[1] == kind) for kind in ("flood", "theft")] == [35, 15]

@@ -7,13 +7,14 @@ import nbformat
 import numpy as np
 import pytest
 from sklearn.model_selection import train_test_split
-from sklearn.neighbors import KDTree
 
 from knnlib import KNNClassifier, KNNRegressor, datasets, loo_curve, nearest, widgets
 from knnlib.datasets import connections, wave
-from knnlib.lessons.bias_and_variance.widgets import error_parts
+from knnlib.lessons.bias_and_variance.facts import error_parts
+from knnlib.lessons.query_cost.facts import measured_by_features
+from tests.lessons.test_figures import NUMBER, value
+from tests.lessons.test_notebooks import LESSONS, prose
 from tests.refresh_notebooks import NOTEBOOKS
-from tests.test_notebooks import LESSONS, prose, values
 
 DECKS = sorted(NOTEBOOKS.glob("lectures/*.ipynb"))
 
@@ -123,12 +124,8 @@ def limits_and_uses():
     yield from [f"get {clean} of penguins right\n\nWe add 100 columns", f"**(c)** {junk}"]
 
     yield f"with 100 features | {np.empty(100).nbytes} megabytes"
-    rng, shares = np.random.default_rng(0), []
-    for features in (2, 24):
-        tree = KDTree(rng.random((10_000, features)), leaf_size=8)
-        tree.query(rng.random((20, features)), k=5)
-        shares.append(tree.get_n_calls() / 20 / 10_000)
-    assert shares[0] < 0.01 and shares[1] > 0.95
+    shares = measured_by_features(10_000) / 10_000
+    assert shares[0] < 0.01 and shares[-1] > 0.95
     yield from ["under 1%", "10,000 random points"]
 
     pixels, digit = datasets.digits()
@@ -154,7 +151,7 @@ def test_each_figure_is_the_one_that_the_code_gives(claims):
         assert claim in text
         text = text.replace(claim, "")
     assert not [
-        written for written, forms in values(text) if "." in written or "%" in written or max(forms) > 30
+        written for written in NUMBER.findall(text) if "." in written or "%" in written or value(written) > 30
     ]
 
 

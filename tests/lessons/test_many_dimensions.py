@@ -1,9 +1,102 @@
 import numpy as np
 import pytest
+from scipy.stats import norm
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from knnlib import KNNClassifier, datasets, loo_curve, nearest, widgets
-from knnlib.exercises import grade
-from knnlib.lessons.many_dimensions.widgets import JUNK, junk_scores, relative_distances
+from knnlib.exercises import grade, solution
+from knnlib.lessons.many_dimensions.facts import JUNK, junk_scores, relative_distances, with_junk
+
+BILLS, SPECIES = datasets.penguins(datasets.BILL)
+TABLES = dict(zip(JUNK, with_junk(BILLS), strict=True))
+
+
+def votes(table, y, row, k):
+    """The labels of one row's neighbours, nearest first, by scikit-learn."""
+    others, labels = np.delete(table, row, axis=0), np.delete(y, row)
+    scaler, model = make_pipeline(StandardScaler(), KNeighborsClassifier(k)).fit(others, labels)
+    return list(labels[model.kneighbors(scaler.transform(table[[row]]))[1][0]])
+
+
+def winner(labels):
+    return max(labels, key=labels.count)
+
+
+def nearest_over_farthest(dimensions):
+    rng = np.random.default_rng(0)
+    queries, points = rng.random((100, dimensions)), rng.random((1000, dimensions))
+    distances = [np.linalg.norm(points - query, axis=1) for query in queries]
+    return np.median([row.min() / row.max() for row in distances])
+
+
+def claims():
+    yield from [
+        "Scatter 1,000 points evenly",
+        f"must fill {10 / 1000} of the space",
+        f"it is {10 / 1000} wide",
+    ]
+    yield f"its side is {0.01**0.5:g}, because {0.01**0.5:g} × {0.01**0.5:g} = {10 / 1000}"
+    yield f"cover {0.01 ** (1 / 100):.0%} of the range"
+    assert round(nearest_over_farthest(30), 2) == 0.5
+    yield "In 30 dimensions the nearest is half as far away as the farthest"
+    yield f"In 1,000 the ratio is {nearest_over_farthest(1000):.2f}"
+    assert norm.cdf(300, 100 * 3.5, np.sqrt(100 * np.var(range(1, 7)))) < 0.005
+    yield "100 dice is nearly always between 300 and 400"
+
+    yield f"All {TABLES[100].shape[1]} columns"
+    right = [winner(votes(TABLES[junk], SPECIES, 274, 5)) == SPECIES[274] for junk in JUNK]
+    assert right == sorted(right, reverse=True)
+    yield from [
+        f"one {SPECIES[274]} penguin",
+        f"wrong species from {JUNK[right.index(False)]} junk columns on",
+    ]
+    score = dict(zip(JUNK, junk_scores()[:, 4], strict=True))
+    yield f"falls from {score[0]:.1%} to {score[10]:.1%} with 10 junk columns"
+    yield f"and to {score[500]:.1%} with 500"
+    yield f"than the {np.mean(SPECIES == 'Adelie'):.1%} that"
+    yield f"with 50 junk columns, the penguins were down to {score[50]:.1%}"
+
+    images, pixels = datasets.digits()[0].shape
+    yield from [f"includes {images:,} handwritten", f"All {pixels} features", f"in {pixels} dimensions"]
+    yield f"images with {pixels} features"
+    yield f"and {5 * 5} for two"
+    table, scores = [[1, 2, 3], [4, 5, 6]], [0.7, 0.4, 0.9]
+    yield f"`{table}`, the scores `{scores}` and a count of 2"
+    yield f"that is `{solution('keep_columns')(table, scores, 2)}`"
+
+
+@pytest.mark.parametrize("dimensions", [2, 100])
+def test_the_sentence_on_bunching_gives_the_median_ratio(dimensions):
+    assert f"typically {nearest_over_farthest(dimensions):#.2g} times" in widgets.bunching(dimensions).caption
+
+
+def test_the_sentence_on_junk_gives_what_scikit_learn_does():
+    live = widgets.junk_columns(50, 5)
+    voters = [votes(TABLES[50], SPECIES, row, 5) for row in range(len(SPECIES))]
+    accuracy = np.mean([winner(labels) == truth for labels, truth in zip(voters, SPECIES, strict=True)])
+    assert live.caption == (
+        f"Junk columns: 50. Accuracy at k = 5: {accuracy:.1%}, "
+        f"against {146 / 333:.1%} for always saying Adelie.\n"
+        f"The query is Chinstrap, like {voters[274].count('Chinstrap')} of its 5 neighbours. "
+        f"The vote says {winner(voters[274])}: wrong."
+    )
+    live.main.value = 0
+    assert live.caption.endswith("like 5 of its 5 neighbours. The vote says Chinstrap: right.")
+
+
+def test_junk_on_other_data_with_a_choice_of_columns():
+    X, y = datasets.wine()
+    live = widgets.junk_columns(X, y, k=3, row=100)
+    live.controls["columns"].children[1].value = "proline"
+    pair = X[["alcohol", "proline"]].to_numpy()
+    accuracy = np.mean([winner(votes(pair, y, row, 3)) == y[row] for row in range(len(y))])
+    assert f"k = 3: {accuracy:.1%}, against {71 / 178:.1%} for always saying cultivar 2." in live.caption
+    with pytest.raises(ValueError, match="at most 2,000"):
+        widgets.junk_columns(*datasets.blobs(2001))
+    with pytest.raises(ValueError, match="from 0 to 177"):
+        widgets.junk_columns(X, y, row=178)
 
 
 @pytest.mark.parametrize(
@@ -13,28 +106,10 @@ def test_distances_bunch_up(dimensions, ratio):
     assert np.median(relative_distances(dimensions).min(axis=1)) == pytest.approx(ratio, abs=0.005)
 
 
-def test_the_accuracies_that_the_lesson_quotes():
-    live = widgets.junk_columns()
-    for junk, accuracy in {0: "96.7%", 10: "86.5%", 50: "62.8%", 100: "56.8%", 500: "47.1%"}.items():
-        live.main.value = junk
-        assert f"k = 5: {accuracy}, against 43.8%" in live.caption
-
-
 def test_a_larger_k_slows_the_fall_but_does_not_stop_it():
     scores = junk_scores()
     assert (scores[JUNK.index(5) :, 24] > scores[JUNK.index(5) :, 4]).all()
     assert (np.diff(scores[:, 24]) < 0).all() and scores[-1].max() < 0.6
-
-
-def test_junk_brings_neighbours_from_afar_and_from_other_species():
-    live, reach, captions = widgets.junk_columns(), [], []
-    for junk in (0, 10, 500):
-        live.main.value = junk
-        *_, rings, star = live.axes[0].lines
-        reach.append(np.abs(rings.get_xydata() - star.get_xydata()).mean())
-        captions.append(live.caption)
-    assert reach == sorted(reach)
-    assert captions[0].endswith("5 of 5.") and not captions[-1].endswith("5 of 5.")
 
 
 def test_most_pixels_tell_something_and_the_side_edges_are_blank():

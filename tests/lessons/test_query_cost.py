@@ -1,61 +1,81 @@
 import numpy as np
 import pytest
-from sklearn.neighbors import KDTree, NearestNeighbors
+from sklearn.neighbors import NearestNeighbors
 
-from knnlib import nearest, widgets
+from knnlib import datasets, nearest, widgets
 from knnlib.exercises import grade, solution
-from knnlib.lessons.query_cost.widgets import search, tree
+from knnlib.lessons.query_cost.facts import FEATURES, Tree, measured_by_features
 from tests.driving import drag
 
-QUERIES = np.random.default_rng(1).uniform((0, 0), (20, 8), (100, 2))
+GAP_TO_BOX = solution("gap_to_box")
 
 
-@pytest.mark.parametrize(("n", "k"), [(128, 1), (128, 25), (512, 5)])
+def search(tree, query, k):
+    """The search as the lesson tells it: the boxes opened, the points measured, and the k best distances."""
+    groups = np.split(tree.points, tree.sizes.cumsum()[:-1])
+    gaps = [GAP_TO_BOX(query, *box) for box in tree.boxes.tolist()]
+    opened, distances = [], []
+    for box in np.argsort(gaps):
+        if len(distances) >= k and gaps[box] > distances[k - 1]:
+            break
+        opened.append(box)
+        distances = sorted([*distances, *np.linalg.norm(groups[box] - query, axis=1)])
+    return opened, len(distances), distances[:k]
+
+
+def mean_measured(tree, k):
+    return np.mean([search(tree, query, k)[1] for query in tree.trial_queries.tolist()])
+
+
+def claims():
+    yield f"With 100 features, a million rows take {np.zeros(100).nbytes} megabytes"
+    few, many = (mean_measured(Tree(n), k=1) for n in (128, 2048))
+    yield from ["from 128 points to 2,048", "With 128 points and k = 1"]
+    yield f"about {few:.0f} of 128 points, and about {many:.0f} of 2,048"
+
+    small, large = (measured_by_features(n) / n for n in (1000, 10_000))
+    share = dict(zip(FEATURES, large, strict=True))
+    assert share[2] < 0.01 and share[12] < 0.5 < share[16] and share[24] > 0.99
+    yield "under 1% of the 10,000 points. With 16 it measures most of them, and with 24 nearly all"
+    yield "With 10,000 points, when"
+    assert np.interp(0.5, large, FEATURES) - np.interp(0.5, small, FEATURES) == pytest.approx(4, abs=0.9)
+
+    on_trees = [d for d in range(1, 30) if NearestNeighbors().fit(np.eye(100, d))._fit_method == "kd_tree"]
+    yield f"more than {max(on_trees)} features"
+    yield f"which have {datasets.digits()[0].shape[1]} features"
+    yield "A full scan needs 1,500 distances"
+
+
+@pytest.mark.parametrize(("n", "k"), [(128, 1), (128, 25), (500, 5)])
 def test_the_search_is_exact_and_opens_just_the_boxes_that_the_circle_reaches(n, k):
-    groups, boxes = tree(n)
-    points, gap_to_box = groups.reshape(-1, 2), solution("gap_to_box")
-    assert ((boxes[:, :1] <= groups) & (groups <= boxes[:, 1:])).all()
-    for query, distances, rows in zip(QUERIES, *nearest(points, QUERIES, k=k), strict=True):
-        opened, best = search(groups, boxes, query, k)
-        assert np.array_equal(best, points[rows])
-        assert set(opened) == {i for i, box in enumerate(boxes) if gap_to_box(query, *box) <= distances[-1]}
+    tree = Tree(n)
+    low, high = tree.boxes.repeat(tree.sizes, axis=0).transpose(1, 0, 2)
+    assert ((low <= tree.points) & (tree.points <= high)).all()
+    for query, distances in zip(
+        tree.trial_queries, nearest(tree.points, tree.trial_queries, k)[0], strict=True
+    ):
+        opened, _, best = search(tree, query, k)
+        assert best == pytest.approx(distances)
+        assert sorted(opened) == list(np.flatnonzero(tree.opened(query, distances[-1])))
 
 
-@pytest.mark.parametrize("n", [128, 2048])
-def test_most_queries_open_one_or_two_boxes_and_a_larger_k_opens_more(n):
-    built = tree(n)
-    few, many = (np.array([len(search(*built, query, k)[0]) for query in QUERIES]) for k in (1, 25))
-    assert np.mean(few <= 2) > 0.75
-    assert (many >= few).all() and np.mean(many > few) > 0.9
-
-
-def test_dragging_moves_the_search():
-    live = widgets.tree_search()
-    assert "Boxes opened: 1 of 16. Points measured: 8 of 128" in live.caption
+@pytest.mark.parametrize(("n", "k"), [(128, 1), (512, 9)])
+def test_the_sentence_counts_what_the_search_does(n, k):
+    live, tree = widgets.tree_search(k, n), Tree(n)
     drag(live, (8, 4), (13.5, 4))
-    assert "Boxes opened: 4 of 16. Points measured: 32 of 128" in live.caption
+    opened, measured, _ = search(tree, (13.5, 4), k)
+    assert live.caption == (
+        f"Query at (13.5, 4), k = {k}. "
+        f"Boxes opened: {len(opened)} of {n // 8}. Points measured: {measured} of {n}.\n"
+        f"On average over 100 random queries, the tree measures {mean_measured(tree, k):.0f} points."
+    )
 
 
-def test_ten_times_the_points_put_the_failure_off_by_about_four_features():
-    rng = np.random.default_rng(1)
-
-    def over_half(n):
-        for d in range(4, 25):
-            index = KDTree(rng.random((n, d)), leaf_size=8)
-            index.query(rng.random((40, d)), k=5)
-            if index.get_n_calls() / 40 > n / 2:
-                return d
-
-    assert 3 <= over_half(10_000) - over_half(1_000) <= 6
-
-
-def test_scikit_learn_gives_up_on_trees_above_15_features():
-    methods = [NearestNeighbors().fit(np.eye(100, d))._fit_method for d in (15, 16)]
-    assert methods == ["kd_tree", "brute"]
-
-
-def test_a_million_rows_of_100_features_fill_800_megabytes():
-    assert np.broadcast_to(0.0, (1_000_000, 100)).nbytes == 800 * 10**6
+def test_the_sentence_on_many_features_counts_what_the_search_does():
+    cube = np.array([[0.0] * 4, [1.0] * 4])
+    small, large = (mean_measured(Tree(n, cube), k=5) for n in (1000, 10_000))
+    caption = widgets.tree_limit(4).caption
+    assert f"{small:.0f} of 1,000 points ({small / 1000:.1%}), or {large:.0f} of 10,000 points" in caption
 
 
 def test_a_wrong_place_is_told_its_boxes():

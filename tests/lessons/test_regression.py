@@ -1,9 +1,13 @@
+import math
+
 import numpy as np
 import pytest
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.neighbors import KNeighborsRegressor
 
 from knnlib import KNNRegressor, datasets, loo_curve, widgets
 from knnlib.datasets import true_curve, wave
-from knnlib.exercises import grade
+from knnlib.exercises import grade, solution
 
 X, y = wave()
 
@@ -13,10 +17,53 @@ def drawn(**settings):
     return widgets.regression_curve(**settings).axes[0].lines[2].get_data()
 
 
-def test_the_weighted_mean_of_the_five_penguins():
-    model = KNNRegressor(3, weights="distance").fit([[190], [198], [205]], [3600, 3900, 4500])
-    by_hand = (0.5 * 3900 + 0.2 * 4500 + 0.1 * 3600) / (0.5 + 0.2 + 0.1)
-    assert model.predict([[200]]) == pytest.approx(by_hand)
+def held_out_rmse(X, y, k, weights="uniform"):
+    predictions = cross_val_predict(KNeighborsRegressor(k, weights=weights), X, y, cv=LeaveOneOut())
+    return np.sqrt(np.mean((predictions - y) ** 2))
+
+
+def claims():
+    yield from [f"picks {len(y)} random values", f"at k = {len(y)}, when every", f"At k = {len(y)} the curve"]
+    rmse = {k: held_out_rmse(X, y, k) for k in range(1, 11)}
+    best, second = sorted(rmse, key=rmse.get)[:2]
+    yield f"overfitting, and the RMSE is {rmse[1]:.3f}"
+    yield f"lowest at k = {best}, with {rmse[best]:.3f}. At k = {second} it is almost the same"
+    yield f"the {len(datasets.penguins()[1])} real penguins"
+
+    weights, masses = [1 / 2, 1 / 5, 1 / 10], [3900, 4500, 3600]
+    top = " + ".join(f"{weight} \\times {mass}" for weight, mass in zip(weights, masses, strict=True))
+    yield f"{{{top}}}{{{' + '.join(map(str, weights))}}} = {np.average(masses, weights=weights):g}"
+    assert X.max() < 10
+    yield "predict at x = 12, and at x = 1000"
+    assert solution("rmse_by_hand") == math.dist([10, 12, 15, 20], [11, 11, 18, 15]) / math.sqrt(4)
+    yield "targets are 10, 12, 15 and 20. A model predicts 11, 11, 18 and 15"
+    mean = solution("weighted_mean")([90, 10, 40], [5, 1, 2], 2)
+    yield f"`[90, 10, 40]`, the distances `[5, 1, 2]` and k = 2, the answer is {mean:g}"
+
+
+@pytest.mark.parametrize(("k", "weights"), [(1, "uniform"), (7, "distance"), (39, "uniform")])
+def test_the_sentence_gives_what_scikit_learn_does(k, weights):
+    caption = widgets.regression_curve(k, weights, False, 2.5).caption
+    [prediction] = KNeighborsRegressor(k, weights=weights).fit(X, y).predict([[2.5]])
+    assert caption.startswith(f"k = {k}. Leave-one-out RMSE {held_out_rmse(X, y, k, weights):.3f}.")
+    assert "x = 2.5." in caption and f"{prediction:.4g}" in caption
+
+
+def test_a_large_k_does_less_harm_with_weights():
+    assert held_out_rmse(X, y, 39, "distance") < held_out_rmse(X, y, 1) < held_out_rmse(X, y, 39)
+
+
+def test_other_data_with_a_choice_of_feature():
+    table = datasets.wine()[0].iloc[::6]
+    live = widgets.regression_curve(table[["ash", "color_intensity"]], table["proline"], k=3)
+    live.controls["columns"].children[0].value = "color_intensity"
+    [score] = loo_curve(KNNRegressor(), table[["color_intensity"]], table["proline"], [3]).scores
+    assert f"RMSE {score:.1f}." in live.caption and live.main.max == len(table)
+    assert (live.axes[0].get_xlabel(), live.axes[0].get_ylabel()) == ("color_intensity", "proline")
+
+
+def test_equal_targets_have_an_rmse_of_zero():
+    assert "RMSE 0.000" in widgets.regression_curve([[1], [2], [4]], [5, 5, 5]).caption
 
 
 @pytest.mark.parametrize(("k", "weights"), [(1, "uniform"), (6, "uniform"), (40, "distance")])
@@ -32,16 +79,6 @@ def test_the_widget_draws_the_models_predictions(k, weights):
 
 def test_all_points_give_one_flat_line():
     assert drawn(k=40)[1] == pytest.approx(y.mean())
-
-
-def test_the_scores_that_the_lesson_quotes():
-    plain, weighted = (
-        loo_curve(KNNRegressor(weights=w), X, y, range(1, 40)) for w in ("uniform", "distance")
-    )
-    assert "RMSE 1.555" in widgets.regression_curve(k=1).caption
-    assert "RMSE 1.273" in widgets.regression_curve(k=6).caption
-    assert plain.best_k == 6 and plain.scores[3] - plain.best_score < 0.005
-    assert weighted.scores[-1] < plain.scores[0] < plain.scores[-1]
 
 
 def test_the_weighted_curve_levels_off():

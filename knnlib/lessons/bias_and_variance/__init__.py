@@ -1,1 +1,1 @@
-WIDGETS = ["bayes_limit", "bias_and_variance", "three_maps"]
+WIDGETS = ["bayes_limit", "bias_and_variance", "mystery_map", "mystery_row", "three_maps"]

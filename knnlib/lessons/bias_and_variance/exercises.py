@@ -1,30 +1,12 @@
 """Exercises: bias, variance and the best possible."""
 
-from functools import partial
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
-from knnlib import KNNClassifier, datasets
-from knnlib.exercises import Edit, Function, OneOf, Question, Value
+from knnlib.exercises import Edit, Function, Model, OneOf, Question, Value
+from knnlib.lessons.bias_and_variance.facts import ROWS, error_parts
 
-
-def _two_discs(seed: int) -> tuple[NDArray, NDArray]:
-    """Red on the left and Blue on the right, each with a disc of the other. One label in ten is wrong."""
-    rng = np.random.default_rng(seed)
-    X = rng.uniform(0, 10, (300, 2))
-    in_disc = np.hypot(np.abs(X[:, 0] - 5) - 2.7, X[:, 1] - 5) < 1.5
-    return X, np.where((X[:, 0] < 5) ^ in_disc ^ (rng.random(len(X)) < 0.1), "Red", "Blue")
-
-
-_ROWS = {"A": (_two_discs, 9), "B": (_two_discs, 91), "C": (_two_discs, 1)}
-_SINGLES = {
-    "1": (partial(datasets.imbalanced, 150, 1.5), 35),
-    "2": (partial(datasets.spirals, 300, 0.4), 9),
-    "3": (partial(datasets.rings, 90, 1.0), 1),
-    "4": (partial(datasets.spirals, 150, 0.3), 61),
-}
 _READINGS = ["bias", "neither", "variance", "bias"]
 _OTHER_WORDS = {
     **dict.fromkeys(["high bias", "underfitting", "underfits", "underfit"], "bias"),
@@ -35,27 +17,14 @@ _MISREADINGS = {
     (0, "neither"): "map 1 is tidy, but see which colour lies under the cluster of Blue points.",
     (1, "variance"): "map 2 winds, but so do its classes. Each bend has many points behind it.",
     (1, "bias"): "map 2 has only a few points on the wrong colour, at the edges of the arms.",
-    (2, "bias"): "map 3 loses no group: every point lies on its own colour. What holds up each island?",
-    (2, "neither"): "map 3 gets every training point right, but only by giving strays islands of their own.",
+    (2, "bias"): "map 3 loses no group: every point lies on its own colour. Look at the islands.",
     (
-        3,
-        "variance",
-    ): "map 4 has no islands. Its fault is whole stretches of an arm on the wrong colour.",
+        2,
+        "neither",
+    ): "map 3 gets every training point right, but only by giving single points their own islands.",
+    (3, "variance"): "map 4 has no islands. Its fault is whole stretches of an arm on the wrong colour.",
     (3, "neither"): "map 4 has lost the spiral. Follow one arm, and watch the colour under it.",
 }
-
-
-def mystery_rows() -> dict[str, list[KNNClassifier]]:
-    """Three settings of k, each fitted to the same three simulated samples."""
-    return {
-        name: [KNNClassifier(k).fit(*source(seed)) for seed in range(3)]
-        for name, (source, k) in _ROWS.items()
-    }
-
-
-def mystery_maps() -> dict[str, KNNClassifier]:
-    """Four models, each fitted to simulated data of its own."""
-    return {name: KNNClassifier(k).fit(*source(0)) for name, (source, k) in _SINGLES.items()}
 
 
 def _first_misread(place: int, word: str) -> OneOf:
@@ -70,8 +39,6 @@ def _rows(bias: str, variance: str, neither: str) -> dict[str, str]:
 
 def _parts_at(k: int) -> str:
     """What the widget shows at a wrong k."""
-    from knnlib.lessons.bias_and_variance.widgets import error_parts
-
     if k not in range(1, 31):
         return "The slider has the whole numbers from 1 to 30."
     _, bias2, variance, _ = (curve[int(k) - 1] for curve in error_parts(1.5).curves)
@@ -177,7 +144,7 @@ EXERCISES = [
     Value(
         "bias_overtakes",
         solution="""
-            from knnlib.lessons.bias_and_variance.widgets import error_parts
+            from knnlib.lessons.bias_and_variance.facts import error_parts
 
             # What the slider shows, for every k at once.
             error, bias2, variance, noise = error_parts(1.5).curves
@@ -209,7 +176,7 @@ EXERCISES = [
             # C: islands and spikes, in other places for each sample.
             answer = {"bias": "B", "variance": "C", "neither": "A"}
         """,
-        synonyms=_OTHER_WORDS | {f"row {name}": name for name in _ROWS},
+        synonyms=_OTHER_WORDS | {f"row {name}": name for name in ROWS},
         mistakes={
             "bias and variance have changed places. Variance is detail that changes with the sample; "
             "bias is a fault that stays.": _rows("C", "B", "A"),
@@ -244,6 +211,24 @@ EXERCISES = [
         ],
         why="Maps 1 and 4 need a smaller k than their 35 and 61. Map 3 needs a larger one than its 1. "
         "Map 2 is fine at 9.",
+    ),
+    Model(
+        "search_the_trade_off",
+        solution="""
+            from sklearn.model_selection import GridSearchCV
+            from sklearn.neighbors import KNeighborsClassifier
+
+            model = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 9, 91]}, cv=10)
+        """,
+        mistakes={
+            "the number of folds is still the default of 5. Add `cv=10`.": Edit(", cv=10", ""),
+        },
+        hints=[
+            "`GridSearchCV` takes the model first, and then a dict of the settings to try.",
+            'The dict maps `"n_neighbors"` to a list. The number of folds is `cv`.',
+        ],
+        why="Cross-validation measures the whole error. So it balances bias and variance without knowing "
+        "either.",
     ),
     Question(
         "what_cures_noise",

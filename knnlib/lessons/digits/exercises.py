@@ -4,18 +4,18 @@ import math
 
 from sklearn.metrics import confusion_matrix
 
-from knnlib.exercises import Dice, Edit, Function, OneOf, Question, Value
+from knnlib.exercises import Dice, Edit, Function, Model, OneOf, Question, Value
+from knnlib.lessons.digits.facts import ON_SHOW, readings, split
 
 
 def _shifted_reading(row: int) -> str:
     """What the widget shows for a wrong answer."""
-    from knnlib.lessons.digits.widgets import digit_neighbours
-
-    if row not in range(25):
-        return "The test images are numbered from 0 to 24."
-    truth, verdict, *_ = digit_neighbours(row=int(row), shift=1).caption.split(". ")
-    advice = "Look for a misread one." if truth[-1] == verdict[-1] else "But an earlier image is misread too."
-    return f"{truth}, and with the shift it is read as {verdict[-1]}. {advice}"
+    if row not in range(ON_SHOW):
+        return f"The test images are numbered from 0 to {ON_SHOW - 1}."
+    *_, y_test = split()
+    truth, reading = y_test[int(row)], readings(k=3, shift=1)[int(row)]
+    advice = "Look for a misread one." if truth == reading else "But an earlier image is misread too."
+    return f"Test image {row:g} is labelled {truth}, and with the shift it is read as {reading}. {advice}"
 
 
 def _truth_and_predictions(dice: Dice) -> tuple:
@@ -104,6 +104,34 @@ EXERCISES = [
             "Go through `zip(truth, predicted)`, and add 1 to one cell for each pair.",
         ],
         why="The diagonal's sum, divided by the sum of the whole table, is the accuracy.",
+    ),
+    Model(
+        "digit_reader",
+        solution="""
+            from sklearn.model_selection import train_test_split
+            from sklearn.neighbors import KNeighborsClassifier
+
+            from knnlib import datasets
+
+            table, y = datasets.digits()  # the same split as above
+            X = table.values
+            X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.25, random_state=0)
+            model = KNeighborsClassifier(n_neighbors=5, weights="distance").fit(X_train, y_train)
+        """,
+        mistakes={
+            "it is fitted to all the images, so none are left to test it on.": Edit(
+                "fit(X_train, y_train)", "fit(X, y)"
+            ),
+            "it is fitted to the test images. Use the training images.": Edit(
+                "fit(X_train, y_train)", "fit(X_test, y_test)"
+            ),
+        },
+        hints=[
+            'The settings are `n_neighbors` and `weights="distance"`.',
+            "`fit` takes the images and then their labels, and gives the model back.",
+        ],
+        why="Sums of 1/d almost never tie, so the tie rule no longer matters. Try `model.score(X_test, "
+        "y_test)`.",
     ),
     Question(
         "shuffled_pixels",

@@ -2,7 +2,7 @@
 
 import math
 
-from knnlib.exercises import Edit, Function, OneOf, Question, Value
+from knnlib.exercises import Edit, Function, Model, OneOf, Question, Value
 
 
 def _measures(recall: float, precision: float) -> dict[str, float]:
@@ -109,6 +109,27 @@ EXERCISES = [
             "Sort the list. The nearest is at place 0, so where is the k-th?",
         ],
         why="This is kNN without the vote: it needs no labelled attacks at all.",
+    ),
+    Model(
+        "alarm_finder",
+        solution="""
+            from sklearn.neighbors import NearestNeighbors
+
+            from knnlib import datasets
+
+            monday, monday_kinds = datasets.connections("Monday")
+            model = NearestNeighbors(n_neighbors=10).fit(monday[monday_kinds == "normal"].values)
+        """,
+        mistakes={
+            "Monday's flood is stored too, and would mask the next one.": Edit(
+                'monday[monday_kinds == "normal"]', "monday"
+            ),
+        },
+        hints=[
+            "The number of neighbours is called `n_neighbors`.",
+            "The lesson put Monday's normal connections in `normal`.",
+        ],
+        why="The scores are the last column of the distances that `model.kneighbors(...)` gives.",
     ),
     Question(
         "raise_threshold",

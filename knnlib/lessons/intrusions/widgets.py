@@ -6,28 +6,25 @@ from matplotlib.figure import Figure
 
 from knnlib import plots
 from knnlib.datasets import connections
+from knnlib.lessons.intrusions import facts
 from knnlib.neighbors import nearest
 from knnlib.plots.network import KILOBYTES, KINDS, connection_marks
 from knnlib.widgets.controls import menu, slider, tick
 from knnlib.widgets.live import Frame, Live
 from knnlib.widgets.pointer import Handle
 
-_MOST = 40  # neighbours
-
 
 def alarm(threshold: float = 7, k: int = 5, day: str = "Tuesday", keep_attacks: bool = False) -> Live:
     """Raise an alarm when a connection is far from its k-th neighbour in Monday's traffic."""
-    monday, monday_kinds = connections("Monday")
 
-    def stage(figure: Figure, day: str, keep_attacks: bool) -> Frame:
+    def stage(figure: Figure, day: str) -> Frame:
         X, kinds = connections(day)
         points, attack = X.to_numpy(), kinds != "normal"
-        distances, _ = nearest(monday if keep_attacks else monday[monday_kinds == "normal"], X, k=_MOST)
         plane, strips = figure.subplots(1, 2, width_ratios=[1, 1.15])
         plots.plane(plane, X, KILOBYTES)
         plane.set_title(f"{day}: alarms are ringed")
         names = [kind for kind in KINDS if kind in kinds]
-        heights = np.array([names.index(kind) for kind in kinds]) + np.arange(len(X)) * 0.618 % 1 * 0.6 - 0.3
+        heights = np.random.default_rng(0).uniform(-0.3, 0.3, len(X)) + [names.index(kind) for kind in kinds]
         plots.log_scale(strips)
         strips.set(xlim=(0.001, 100), ylim=(len(names) - 0.5, -0.5), title="Alarms are right of the line")
         strips.set_yticks(range(len(names)), names)
@@ -35,8 +32,8 @@ def alarm(threshold: float = 7, k: int = 5, day: str = "Tuesday", keep_attacks: 
         strips.minorticks_off()
         connection_marks(plane, points, kinds)
 
-        def scored(k: int) -> Frame:
-            scores = distances[:, k - 1]
+        def scored(k: int, keep_attacks: bool) -> Frame:
+            scores = facts.scores_by_k(day, keep_attacks)[k - 1]
             connection_marks(strips, np.c_[scores, heights], kinds)
 
             def frame(threshold: float) -> str:
@@ -56,7 +53,7 @@ def alarm(threshold: float = 7, k: int = 5, day: str = "Tuesday", keep_attacks: 
 
     controls = {
         "threshold": slider("threshold", threshold, 1, 30, width=240),
-        "k": slider("k", k, 1, _MOST, width=200),
+        "k": slider("k", k, 1, facts.LARGEST_K, width=200),
         "day": menu("day", day, ["Tuesday", "Wednesday"]),
         "keep_attacks": tick("keep Monday's attacks", keep_attacks),
     }
@@ -66,7 +63,7 @@ def alarm(threshold: float = 7, k: int = 5, day: str = "Tuesday", keep_attacks: 
 def local_scale(k: int = 5, query: tuple[float, float] = (20, 15)) -> Live:
     """A query's distance to its k-th neighbour, beside the same distance for each of its neighbours."""
     X, kinds = connections("Monday")
-    normal, kinds = X[kinds == "normal"].to_numpy(), kinds[kinds == "normal"]
+    normal, kinds = facts.stored(), kinds[kinds == "normal"]
     radii, _ = nearest(normal, k=20)
 
     def stage(figure: Figure) -> Frame:

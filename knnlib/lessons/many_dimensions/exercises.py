@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from knnlib.exercises import Dice, Edit, Function, OneOf, Question, Value
+from knnlib.exercises import Dice, Edit, Function, Model, OneOf, Question, Value
+from knnlib.lessons.many_dimensions.facts import JUNK, junk_scores
 
 
 def _first_wrong_limit(limits: list[int]) -> str:
     """What the widget shows at the first wrong setting."""
-    from knnlib.lessons.many_dimensions.widgets import JUNK, junk_scores
-
     for k, junk in zip((1, 25), limits, strict=True):
         if junk not in JUNK:
             return f"The slider has no setting of {junk:g} junk columns."
@@ -118,7 +117,7 @@ EXERCISES = [
     Value(
         "junk_tolerance",
         solution="""
-            from knnlib.lessons.many_dimensions.widgets import JUNK, junk_scores
+            from knnlib.lessons.many_dimensions.facts import JUNK, junk_scores
 
             # What the sliders show: a row for each amount of junk, a column for each k.
             scores = junk_scores()
@@ -142,6 +141,31 @@ EXERCISES = [
         ],
         why="Junk makes each neighbour less reliable, and a larger vote evens some of that out. "
         "It delays the fall, but does not stop it.",
+    ),
+    Model(
+        "selection_pipeline",
+        solution="""
+            from sklearn.feature_selection import SelectKBest
+            from sklearn.neighbors import KNeighborsClassifier
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            model = make_pipeline(StandardScaler(), SelectKBest(k=3), KNeighborsClassifier(n_neighbors=15))
+        """,
+        mistakes={
+            "the two numbers have changed places. In `SelectKBest`, `k` counts columns.": Edit(
+                "k=3), KNeighborsClassifier(n_neighbors=15", "k=15), KNeighborsClassifier(n_neighbors=3"
+            ),
+            "every column is kept. Put `SelectKBest` between the scaler and the classifier.": Edit(
+                "SelectKBest(k=3), ", ""
+            ),
+        },
+        hints=[
+            "Give `make_pipeline` three steps, in the order of the task.",
+            "`SelectKBest` calls its number of columns `k`. The classifier's is `n_neighbors`.",
+        ],
+        why="If you cross-validate this pipeline, each fold chooses its columns again, without its "
+        "held-out rows.",
     ),
     Question(
         "scaling_and_junk",

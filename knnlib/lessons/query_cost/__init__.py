@@ -1,1 +1,1 @@
-WIDGETS = ["tree_search"]
+WIDGETS = ["tree_limit", "tree_search"]

@@ -4,14 +4,16 @@ import math
 
 import numpy as np
 
-from knnlib.exercises import Dice, Edit, Function, OneOf, Question, Value
+from knnlib.exercises import Dice, Edit, Function, Model, OneOf, Question, Value
+from knnlib.lessons.query_cost.facts import FIELD, Tree
 
 
 def _boxes_opened(place: list[float]) -> int:
-    from knnlib.lessons.query_cost.widgets import search, tree  # drawing code is slow to import
-
-    across, up = place
-    return len(search(*tree(128), np.array(place), k=1)[0]) if 0 <= across <= 20 and 0 <= up <= 8 else 0
+    """How many boxes the widget opens at k = 1; none for a place outside its picture."""
+    if not np.array_equal(np.clip(place, *FIELD), place):
+        return 0
+    tree = Tree(128)
+    return int(tree.opened(place, tree.radii([place], k=1)[0]).sum())
 
 
 def _query_and_box(dice: Dice) -> tuple:
@@ -39,7 +41,7 @@ EXERCISES = [
             "you added the queries to the points. Every query meets every point.": 2030,
         },
         hints=["How many distances does the first query need?", "Can the second query reuse any of them?"],
-        why="k does not change the count. More features make each distance dearer, but add no distances.",
+        why="k does not change the count. More features make each distance slower, but add no distances.",
     ),
     Value(
         "four_boxes",
@@ -112,6 +114,26 @@ EXERCISES = [
         ],
         why="No point in the box is nearer than this. If it exceeds the distance to the k-th neighbour so "
         "far, the whole box can be skipped.",
+    ),
+    Model(
+        "exact_finder",
+        solution="""
+            import numpy as np
+            from sklearn.neighbors import NearestNeighbors
+
+            from knnlib import datasets
+
+            stored = np.random.default_rng(0).permutation(datasets.digits()[0].values)[:1500]  # as above
+            model = NearestNeighbors(n_neighbors=10).fit(stored)
+        """,
+        mistakes={
+            "the number of neighbours is still the default of 5.": Edit("n_neighbors=10", ""),
+        },
+        hints=[
+            "The number of neighbours is called `n_neighbors`.",
+            "There is no vote, so `fit` takes only the images, and no labels.",
+        ],
+        why="The images have 64 features, so scikit-learn uses a scan. `model.kneighbors(queries)` runs it.",
     ),
     Question(
         "tree_answer",

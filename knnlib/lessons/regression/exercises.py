@@ -5,8 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from knnlib import KNNRegressor, loo_curve
-from knnlib.exercises import Edit, Function, OneOf, Question, Value
+from knnlib import KNNRegressor, datasets
+from knnlib.exercises import Edit, Function, Model, OneOf, Question, Value
+from knnlib.lessons.regression.facts import rmse_by_k
 
 
 def _on_a_line(targets: list[float], distances: list[float], k: int, weights: str = "distance") -> float:
@@ -16,11 +17,9 @@ def _on_a_line(targets: list[float], distances: list[float], k: int, weights: st
 
 def _against_one(k: int) -> str:
     """What the widget shows at a wrong k."""
-    from knnlib.datasets import wave
-
     if k not in range(1, 40):
         return "Leave-one-out has an RMSE only for the whole numbers from 1 to 39."
-    first, this = loo_curve(KNNRegressor(), *wave(), ks=range(1, 40)).scores[[0, int(k) - 1]]
+    first, this = rmse_by_k(*datasets.wave())[[0, int(k) - 1]]
     advice = "A larger k is still below that." if this <= first else "Go back until you are below that."
     return f"At k = {k:g} the RMSE is {this:.3f}, and at k = 1 it is {first:.3f}. {advice}"
 
@@ -132,11 +131,10 @@ EXERCISES = [
     Value(
         "too_smooth",
         solution="""
-            from knnlib import KNNRegressor, loo_curve
-            from knnlib.datasets import wave
+            from knnlib import KNNRegressor, datasets, loo_curve
 
             # What the slider shows, for every k at once.
-            curve = loo_curve(KNNRegressor(), *wave(), ks=range(1, 40))
+            curve = loo_curve(KNNRegressor(), *datasets.wave(), ks=range(1, 40))
             answer = max(k for k, rmse in zip(curve.ks, curve.scores) if rmse < curve.scores[0])
         """,
         otherwise=_against_one,
@@ -156,6 +154,27 @@ EXERCISES = [
         ],
         why="Averaging over half of the points is about as bad as trusting a single one, for the "
         "opposite reason.",
+    ),
+    Model(
+        "regression_pipeline",
+        solution="""
+            from sklearn.neighbors import KNeighborsRegressor
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            model = make_pipeline(StandardScaler(), KNeighborsRegressor(n_neighbors=10, weights="distance"))
+        """,
+        mistakes={
+            "this model votes for a class. A mass needs `KNeighborsRegressor`.": Edit(
+                "Regressor", "Classifier"
+            ),
+            'this is the plain mean. Add `weights="distance"`.': Edit(', weights="distance"', ""),
+        },
+        hints=[
+            "`make_pipeline` takes the steps in order: first `StandardScaler()`, then the regressor.",
+            'The regressor needs two settings: `n_neighbors`, and `weights="distance"`.',
+        ],
+        why="The scaler changes only the features. The predictions are still in grams.",
     ),
     Question(
         "beyond_the_data",

@@ -1,15 +1,27 @@
-"""Exercises: five flawed analyses, and the whole course in review."""
+"""Exercises: eight flawed analyses, and the whole course in review."""
 
-from knnlib.exercises import Edit, Function, OneOf, Question, Value
+from knnlib.exercises import Edit, Function, Model, OneOf, Question, Value
+
+# Why a mistake is not the one, unless the analysis gives a reason of its own.
+_NOT_THIS = {
+    "scaling": "you expected scaling, but these features share one unit or are standardised.",
+    "training": "you misread the score. It is taken on the test rows.",
+    "guess": "you missed the search. Several values of k are tried.",
+    "even": "you missed `odd_ks`. Only odd values of k are tried.",
+    "cost": "you overrated the size. So few rows are quickly scanned.",
+    "leakage": "you suspected the features, but the test rows have no part in preparing them.",
+    "tuning": "you suspected the choice of k, but no test row has a part in it.",
+    "baseline": "you suspected the baseline, but always naming the commonest class would score far lower.",
+}
 
 
-def _flaw(name: str, right: str, hint: str, why: str, **others: str) -> Value:
-    """Name the mistake in an analysis. `others` says why each of the other four is not it."""
+def _flaw(name: str, right: str, hint: str, why: str, **reasons: str) -> Value:
+    """Name the mistake in an analysis. `reasons` says why some of the other mistakes are not it."""
     return Value(
         name,
         solution=f'answer = "{right}"',
-        mistakes={reason: word for word, reason in others.items()},
-        hints=["Take the five mistakes in turn, and look for the line that rules each one out.", hint],
+        mistakes={reason: word for word, reason in (_NOT_THIS | reasons).items() if word != right},
+        hints=["Take the mistakes in turn, and look for the line that rules each one out.", hint],
         why=why,
     )
 
@@ -18,7 +30,7 @@ EXERCISES = [
     _flaw(
         "analysis_1",
         "training",
-        "Which rows does the last line score?",
+        "Which rows does the `return` line score?",
         "With weights of 1/d, each training row decides its own label. Score `X_test` and `y_test` instead.",
         scaling="you missed `standardize=True`. The features are scaled.",
         guess="you missed `loo_curve`. It chose k, on the training rows.",
@@ -39,9 +51,10 @@ EXERCISES = [
     _flaw(
         "analysis_3",
         "scaling",
-        "The 13 measurements come in assorted units. Where is that dealt with?",
-        "One measurement, proline, runs into the hundreds and drowns the rest. Add `standardize=True` twice.",
-        training="you misread the rows. The last line scores the test set.",
+        "The 13 measurements come in different units. Where is that dealt with?",
+        "One measurement, proline, is in the hundreds, so it decides almost every distance. "
+        "Add `standardize=True` twice.",
+        training="you misread the rows. The `return` line scores the test set.",
         guess="you blamed k, but leave-one-out chose it. No k does well here.",
         even="you counted on two classes. There are three, and ties do not explain so poor a score.",
         cost="you overrated the size. There are 178 wines.",
@@ -60,11 +73,34 @@ EXERCISES = [
         "analysis_5",
         "guess",
         "Where does k come from, and what was it compared with?",
-        "The square root of n is only a first guess. Leave-one-out picks a far smaller k, as in analysis 2.",
+        "The square root of n is only a first guess. Leave-one-out picks a smaller, better k, as in "
+        "analysis 2.",
         scaling="you expected scaling. The pixels have one unit, so they rightly go without.",
-        training="you misread the last line, which scores the test rows.",
-        even="you misread k. It is odd, and there are ten classes.",
+        training="you misread the `return` line, which scores the test rows.",
+        even="you counted on two classes. There are ten, so no k rules out ties.",
         cost="you overrated the size. Fewer than 2,000 images are quickly scanned.",
+    ),
+    _flaw(
+        "analysis_6",
+        "baseline",
+        "How often would you be right if you called every part good?",
+        "The model finds no faulty part at all. Report the baseline, and the recall of the rare class.",
+    ),
+    _flaw(
+        "analysis_7",
+        "tuning",
+        "Which rows decide which model is reported?",
+        "The best of many test scores is partly luck, so it promises too much. Choose k on the training "
+        "rows, and score the test rows once.",
+        leakage="you are close, because the test rows do leak in. But they choose k, not the features.",
+    ),
+    _flaw(
+        "analysis_8",
+        "leakage",
+        "Which comes first: choosing the genes, or putting the test rows aside?",
+        "Among so many columns, some match these labels by luck, in the test rows too. Split first, and "
+        "put `SelectKBest` in a pipeline.",
+        tuning="you are close, because the test rows help with a choice. But they choose features, not k.",
     ),
     Value(
         "review_by_hand",
@@ -133,6 +169,39 @@ EXERCISES = [
         },
         hints=["Find the top score first.", "Collect every k that has it, and take the smallest."],
         why="This is the rule behind `best_k`.",
+    ),
+    Model(
+        "whole_recipe",
+        solution="""
+            from sklearn.model_selection import GridSearchCV, train_test_split
+            from sklearn.neighbors import KNeighborsClassifier
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            from knnlib import datasets
+
+            X, y = datasets.wine()  # the same split as above
+            X_train, X_test, y_train, y_test = train_test_split(
+                X, y, test_size=0.3, stratify=y, random_state=0
+            )
+
+            grid = {
+                "kneighborsclassifier__n_neighbors": [3, 9, 15],
+                "kneighborsclassifier__weights": ["uniform", "distance"],
+            }
+            model = GridSearchCV(make_pipeline(StandardScaler(), KNeighborsClassifier()), grid, cv=5)
+            model.fit(X_train, y_train)
+        """,
+        mistakes={
+            "the search is fitted to all the wines, so the test rows help to choose its settings.": Edit(
+                "fit(X_train, y_train)", "fit(X, y)"
+            ),
+        },
+        hints=[
+            "Start from the recipe above. The dict of settings now needs two entries.",
+            'The second is `"kneighborsclassifier__weights"`, with a list of the two words.',
+        ],
+        why="The search tries all six combinations, on the training rows only. The test set is still unused.",
     ),
     Question(
         "when_to_use",

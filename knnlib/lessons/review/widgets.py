@@ -5,67 +5,70 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from knnlib import datasets, plots
+from knnlib.lessons.review import facts
 from knnlib.models import KNNClassifier
-from knnlib.plots.maps import tinted
-from knnlib.widgets.controls import menu, slider
+from knnlib.widgets.controls import menu, require, slider
+from knnlib.widgets.given import Given, data_first
 from knnlib.widgets.live import Frame, Live
 
-SOURCES = {"spirals": datasets.spirals, "checkerboard": datasets.checkerboard, "three blobs": datasets.blobs}
+_MOST_ROWS = 2000  # beyond this, the SVM's map takes many seconds
+_GRID = 240  # predictions along each side of a rival's map
 
 
-def rival_models() -> dict[str, Any]:
-    """Five of scikit-learn's classifiers, untuned. They are imported here so that no other lesson waits."""
-    from sklearn.ensemble import RandomForestClassifier
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.naive_bayes import GaussianNB
-    from sklearn.svm import SVC
-    from sklearn.tree import DecisionTreeClassifier
+@data_first
+def rivals(
+    X: Any = None, y: Any = None, k: int = 5, rival: str = "logistic regression", data: str = "spirals"
+) -> Live:
+    """The map of kNN beside another classifier's. Your own X is standardised, and a quarter held out."""
+    given = Given(X, y, datasets.spirals)
+    own, n = not given.is_default, len(given.y)
+    require("The number of rows", n, n <= _MOST_ROWS, f"at most {_MOST_ROWS:,} of them")
+    if own:
+        require("data", data, data == "spirals", "either one of the simulated sets, or X and y")
 
-    return {
-        "logistic regression": LogisticRegression(),
-        "SVM": SVC(),
-        "decision tree": DecisionTreeClassifier(random_state=0),
-        "random forest": RandomForestClassifier(50, random_state=0),
-        "naive Bayes": GaussianNB(),
-    }
+    def contest_on(data: Any) -> facts.Contest:
+        return facts.held_out(given.pick(data)[0].to_numpy(), given.y) if own else facts.simulated(data)
 
+    def stage(figure: Figure, rival: str, data: Any) -> Frame:
+        contest, (ours, theirs) = contest_on(data), figure.subplots(1, 2)
+        (points, labels), (fresh, truth) = contest
+        model, styles = KNNClassifier(1, standardize=own).fit(points, labels), plots.class_styles(labels)
+        left, right, bottom, top = limits = plots.window(points, None if own else 1)
+        for ax in (ours, theirs):
+            plots.plane(ax, given.pick(data)[0] if own else points, limits, equal=not own)
+        scores = facts.knn_scores(contest, standardize=own)
+        maps = plots.DecisionMaps(model, limits, range(1, len(scores) + 1))
 
-def rivals(k: int = 5, rival: str = "logistic regression", data: str = "spirals") -> Live:
-    """The map of kNN beside that of another classifier, fitted to the same simulated points."""
-
-    def stage(figure: Figure, rival: str, data: str) -> Frame:
-        (X, y), (fresh, truth) = SOURCES[data](seed=1), SOURCES[data](1000, seed=2)
-        ours, theirs = figure.subplots(1, 2)
-        model, styles = KNNClassifier().fit(X, y), plots.class_styles(y)
-        maps = plots.DecisionMaps(model, plots.plane(ours, X), range(1, 26))
-        other = rival_models()[rival].fit(model.X_, model.codes_)
-        left, right, bottom, top = limits = plots.plane(theirs, X)
-        grid = np.stack(np.meshgrid(np.linspace(left, right, 240), np.linspace(bottom, top, 240)), axis=-1)
-        colours = ListedColormap([tinted(styles[label].colour) for label in model.classes_])
-        codes = other.predict(grid.reshape(-1, 2)).reshape(240, 240)
-        theirs.imshow(codes, colours, vmin=0, vmax=len(styles) - 1, origin="lower", extent=limits)
-        plots.points(theirs, X, y, size=5)
+        other = make_pipeline(StandardScaler() if own else None, facts.rival_models()[rival])
+        other.fit(points, model.codes_)
+        grid = np.dstack(np.meshgrid(np.linspace(left, right, _GRID), np.linspace(bottom, top, _GRID)))
+        codes = other.predict(grid.reshape(-1, 2)).reshape(_GRID, _GRID)
+        colours = ListedColormap([plots.tinted(styles[label].colour) for label in model.classes_])
+        place: Any = {"origin": "lower", "extent": limits, "aspect": theirs.get_aspect()}
+        theirs.imshow(codes, colours, vmin=0, vmax=len(styles) - 1, **place)
+        plots.points(theirs, points, labels, size=5)
         plots.legend(theirs, styles)
         theirs.set_title(rival[0].upper() + rival[1:])
-        their_score = np.mean(model.classes_[other.predict(fresh.to_numpy())] == truth)
+        their_score = np.mean(model.classes_[other.predict(fresh)] == truth)
 
         def frame(k: int) -> str:
-            model.k = k
             maps.draw(ours, k)
-            plots.points(ours, X, y, size=5)
+            plots.points(ours, points, labels, size=5)
             ours.title.set_text(f"kNN, k = {k}")
             return (
-                f"Accuracy on 1,000 new points: kNN {model.score(fresh, truth):.0%}, {rival} "
-                f"{their_score:.0%}."
+                f"Accuracy on {len(truth):,} test points: kNN {scores[k - 1]:.0%}, {rival} {their_score:.0%}."
             )
 
         return frame
 
+    source = given if own else menu("data", data, list(facts.SOURCES))
     controls = {
-        "k": slider("k", k, 1, 25),
-        "rival": menu("beside", rival, list(rival_models())),
-        "data": menu("data", data, list(SOURCES)),
+        "k": slider("k", k, 1, min(facts.LARGEST_K, len(contest_on(source.value).train[1]))),
+        "rival": menu("beside", rival, list(facts.rival_models())),
+        "data": source,
     }
     return Live(stage, controls, (860, 390))
