@@ -1,15 +1,16 @@
-"""Small problems for pencil and calculator. Their numbers are invented, and no two distances tie."""
+"""Small problems for pencil and calculator. Their numbers are invented, and no answer hangs on a tie."""
 
 import numpy as np
 import pandas as pd
 
 from knnlib.course.problems.mistakes import Mistake
 from knnlib.course.problems.pictures import CLASSES
-from knnlib.course.problems.problem import TWO_PLACES, Problem, Step
+from knnlib.course.problems.problem import ONE_PLACE, TWO_PLACES, Problem, Step
 from knnlib.exercises.definitions import Edit
 
 NAMES = list("ABCD")
 CLEAR_GAP = 0.1  # between the two nearest, so that rounding cannot swap them
+FARTHEST_BIRD = 4  # standard deviations; beyond it, a rounded one spoils the second decimal place
 
 
 def _arrays(**tables: np.ndarray) -> str:
@@ -17,16 +18,17 @@ def _arrays(**tables: np.ndarray) -> str:
     return "\n".join(["import numpy as np", "", *lines])
 
 
-def _clear_nearest(distances: np.ndarray) -> bool:
-    first, second = np.sort(distances)[:2]
-    return first > 0 and second - first > CLEAR_GAP
+def _disagree(one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether each of two ways to measure has a clear nearest point, and it is not the same one."""
+    first, second = np.sort([one, other]).T[:2]
+    return (first > 0).all() and (second - first > CLEAR_GAP).all() and one.argmin() != other.argmin()
 
 
 def distances(rng: np.random.Generator) -> Problem | None:
     """Two metrics that disagree about the nearest point."""
     points, query = rng.integers(0, 13, size=(4, 3)), rng.integers(3, 10, size=3)
     both = [np.linalg.norm(points - query, ord=p, axis=1) for p in (1, 2)]
-    if not all(map(_clear_nearest, both)) or both[0].argmin() == both[1].argmin():
+    if not _disagree(*both):
         return None
     steps = [
         Step(
@@ -68,7 +70,7 @@ def scaling(rng: np.random.Generator) -> Problem | None:
     birds = np.c_[rng.choice(np.arange(35, 56), 5, False), rng.choice(np.arange(3000, 6000, 100), 5, False)]
     train, query = birds[:4], birds[4]
     both = [np.linalg.norm((train - query) / unit, axis=1) for unit in (1, train.std(axis=0))]
-    if not all(map(_clear_nearest, both)) or both[0].argmin() == both[1].argmin():
+    if not _disagree(*both) or both[1].max() > FARTHEST_BIRD:
         return None
     steps = [
         Step(
@@ -175,21 +177,21 @@ def regression(rng: np.random.Generator) -> Problem | None:
             f"What is the prediction at x = {query}?",
             "distances = abs(x - query)\nrows = distances.argsort()[:3]\nmean = np.mean(y[rows])",
             "Find the three points whose x is nearest, and take the mean of their y.",
-            tolerance=0.051,
+            tolerance=ONE_PLACE,
         ),
         Step(
             "weighted_mean",
             f"What is the prediction at x = {query} with weights 1/d?",
             "weights = 1 / distances[rows]\nweighted_mean = sum(weights * y[rows]) / sum(weights)",
             "Multiply each neighbour's y by its weight, add up, and divide by the sum of the weights.",
-            tolerance=0.051,
+            tolerance=ONE_PLACE,
         ),
         Step(
             "far_away",
             "What is the prediction at x = 100, without weights?",
             "far_away = np.mean(y[abs(x - 100).argsort()[:3]])",
             "However far away the query is, some three points are the nearest.",
-            tolerance=0.051,
+            tolerance=ONE_PLACE,
         ),
     ]
     mistakes = {

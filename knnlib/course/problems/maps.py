@@ -2,18 +2,20 @@
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import maximum_filter, minimum_filter
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 
 from knnlib.course.problems.mistakes import Mistake
 from knnlib.course.problems.pictures import CLASSES, LEGEND, SIDE, marks, panels, shading
 from knnlib.course.problems.problem import Problem, Step
 from knnlib.exercises.definitions import Edit
-from knnlib.neighbors import nearest
 
 POINTS, MIDDLE_K = 25, 5
 CELLS = 72  # along each side of a map
-MARGIN = 2  # cells between a boundary and anything that has to be read off
+MARGIN = 0.25  # between a boundary and anything that has to be read off
+ROOM = 0.8  # between a query and a point
+_LATTICE = (np.mgrid[:5, :5].reshape(2, -1).T + 0.5) * SIDE / 5
+_CENTRES = (np.mgrid[:CELLS, :CELLS][::-1].reshape(2, -1).T + 0.5) * SIDE / CELLS
+_AROUND = np.mgrid[-2:3, -2:3].reshape(2, -1).T * MARGIN / 2
 
 STEPS = [
     Step(
@@ -55,38 +57,43 @@ TASK = (
 )
 
 
+def _predicts_red(places: np.ndarray, points: np.ndarray, red: np.ndarray, k: int) -> np.ndarray:
+    """The vote at each place. Most draws are dropped, so this spares them a model's checks."""
+    return red[cdist(places, points).argpartition(k - 1)[:, :k]].mean(axis=1) > 0.5
+
+
+def _clear(places: np.ndarray, points: np.ndarray, red: np.ndarray, k: int) -> np.ndarray:
+    """Whether the vote is the same all around each place, so that it can be read off a map."""
+    around = (places[:, None] + _AROUND).reshape(-1, 2)
+    votes = _predicts_red(around, points, red, k).reshape(-1, len(_AROUND))
+    return votes.all(axis=1) | ~votes.any(axis=1)
+
+
 def decision_map(rng: np.random.Generator) -> Problem | None:
-    """Two classes on either side of a line, with a few stray labels."""
-    lattice = np.mgrid[:5, :5].reshape(2, -1).T
-    points = 0.9 + 1.8 * lattice + rng.uniform(-0.5, 0.5, size=(POINTS, 2))
+    """Two classes on either side of a line, with a few stray labels that only k = 1 follows."""
+    points = _LATTICE + rng.uniform(-0.5, 0.5, size=(POINTS, 2))
     red = (points - SIDE / 2) @ rng.normal(size=2) > 0
     strays = rng.choice(POINTS, rng.integers(2, 5), replace=False)
     red[strays] = ~red[strays]
-    at_points = red[nearest(points, points, MIDDLE_K)[1]].mean(axis=1) > 0.5
-    if set(np.flatnonzero(at_points != red)) != set(strays):
+    errors = np.flatnonzero(_predicts_red(points, points, red, MIDDLE_K) != red)
+    if set(errors) != set(strays) or not _clear(points, points, red, MIDDLE_K).all():
         return None
 
-    centres = (np.mgrid[:CELLS, :CELLS][::-1].reshape(2, -1).T + 0.5) * SIDE / CELLS
-    spans = cdist(centres, points)
-    voters = red[spans.argsort(axis=1)]
-    maps = {k: voters[:, :k].mean(axis=1).reshape(CELLS, CELLS) > 0.5 for k in (1, MIDDLE_K, POINTS)}
-    size = 2 * MARGIN + 1
-    clear = {k: minimum_filter(maps[k], size) == maximum_filter(maps[k], size) for k in (1, MIDDLE_K)}
-    columns, rows = (points * CELLS / SIDE).astype(int).T
-    inside = (abs(centres - SIDE / 2) < SIDE / 2 - 0.7).all(axis=1)
-    free = (clear[1] & clear[MIDDLE_K]).ravel() & (spans.min(axis=1) > 0.8) & inside
-    differ = (maps[1] != maps[MIDDLE_K]).ravel()
-    if not clear[MIDDLE_K][rows, columns].all() or not (free & differ).any():
-        return None
-    cells = rng.permutation([rng.choice(np.flatnonzero(among)) for among in (free & differ, free, free)])
-    if (cdist(centres[cells], centres[cells]) + 2 * np.eye(3)).min() < 1.5:
+    places = rng.uniform(0.7, SIDE - 0.7, size=(200, 2))
+    places = places[cdist(places, points).min(axis=1) > ROOM]
+    places = places[_clear(places, points, red, 1) & _clear(places, points, red, MIDDLE_K)]
+    votes = {k: np.where(_predicts_red(places, points, red, k), *CLASSES) for k in (1, MIDDLE_K)}
+    differ = votes[1] != votes[MIDDLE_K]
+    asked = rng.permutation([*np.flatnonzero(differ)[:1], *np.flatnonzero(~differ)[:2]])
+    if len(asked) < 3 or pdist(places[asked]).min() < 2 * ROOM:
         return None
 
+    maps = {k: _predicts_red(_CENTRES, points, red, k).reshape(CELLS, CELLS) for k in (1, MIDDLE_K, POINTS)}
     letters = dict(zip(maps, rng.permutation(list("ABC")).tolist(), strict=True))
     shown = marks(points, np.where(red, *CLASSES).tolist(), [""] * POINTS)
-    shown += marks(centres[cells], ["query"] * 3, "PQR")
+    shown += marks(places[asked], ["query"] * 3, "PQR")
     contents = {f"Map {letters[k]}": shading(maps[k]) + shown for k in sorted(maps, key=letters.__getitem__)}
-    read_off = {k: np.where(maps[k].ravel()[cells], *CLASSES).tolist() for k in (1, MIDDLE_K)}
+    read_off = {k: classes[asked].tolist() for k, classes in votes.items()}
     given = (
         f"# Read off the maps:\nislands, smooth, one_class = {tuple(letters.values())}\n"
         f"classes_at_queries = {read_off}  # for each k\n"

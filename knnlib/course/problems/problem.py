@@ -16,7 +16,7 @@ from knnlib.exercises.feedback import paragraphs
 from knnlib.exercises.values import as_meant, by_hand, plain, same
 
 NUMBER, SHARE = "number", "fraction of 1"  # the forms of an answer that is not text
-TWO_PLACES = 0.01  # a tolerance that allows for rounding, and for cutting off
+ONE_PLACE, TWO_PLACES = 0.051, 0.01  # tolerances for an answer rounded to so many decimal places
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from knnlib import datasets
 from knnlib.course.problems.mistakes import Mistake
-from knnlib.course.problems.problem import TWO_PLACES, Problem, Step
+from knnlib.course.problems.problem import ONE_PLACE, TWO_PLACES, Problem, Step
 from knnlib.exercises.definitions import Edit
 
 FEATURES = ["area", "texture", "smoothness", "symmetry"]
@@ -29,7 +28,7 @@ STEPS = [
         means = X.mean(axis=0)
         """,
         "The test rows play no part until the very end.",
-        tolerance=0.051,
+        tolerance=ONE_PLACE,
     ),
     Step(
         "best_k",
@@ -80,6 +79,8 @@ SCALED_ONCE = Edit("loo_curve(model, X,", "loo_curve(KNNClassifier(), X / X.std(
 
 @cache
 def _tumours() -> pd.DataFrame:
+    from knnlib import datasets  # which loads scikit-learn, and marking has no need of that
+
     X, y = datasets.breast_cancer()
     return pd.DataFrame({name: X[f"mean {name}"] for name in FEATURES} | {"diagnosis": y})
 

@@ -25,7 +25,7 @@ section > div { display: flex; gap: 5mm; align-items: center }
 svg { flex: none }
 table { border-collapse: collapse; flex: 1; text-align: center }
 th, td { border: 1px solid #777; height: 5.5mm; padding: 0 2mm }
-.entry { white-space: nowrap }
+p > span { white-space: nowrap }
 .blank { display: inline-block; width: 14mm; border-bottom: 1px solid; text-align: center; font-weight: bold }
 """
 
@@ -46,7 +46,7 @@ def worksheet(seed: int, problems: int | None = None, topics: Sequence[str] = ("
         if made[-1].needs_code:
             raise ValueError(f"The topic {topic!r} needs a computer; set it with `knn-course assign`.")
     # The seed would let a student make the key, so a code pairs the two pages instead.
-    code = f"{crc32(''.join(problem.given for problem in made).encode()):08X}"
+    code = f"{crc32(''.join(problem.given + problem.picture for problem in made).encode()):08X}"
     name = '<p>Name: <span class="blank" style="width:90mm"></span> Give decimals to two places.</p>'
     marking = f"<p>Made with seed {seed}. Answers from rounded working may differ by up to 0.03.</p>"
     return {
@@ -82,7 +82,7 @@ def _section(number: int, problem: Problem, solved: bool) -> str:
         else:
             entries = [("", value) for value in (answer if isinstance(answer, list) else [answer])]
         blanks = " ".join(f'{key} <span class="blank">{written(value)}</span>' for key, value in entries)
-        questions += f'<p>({letter}) {step.question} <span class="entry">{blanks}</span></p>'
+        questions += f"<p>({letter}) {step.question} <span>{blanks or 'Use the table.'}</span></p>"
     task, figures = problem.task, problem.picture
     if problem.shows_table:
         task += f" {LEGEND}" if problem.picture else ""
