@@ -1,1 +1,1 @@
-WIDGETS = []
+WIDGETS = ["two_searches", "few_examples"]

@@ -1,0 +1,1 @@
+WIDGETS = ["calibration", "threshold_map", "error_costs", "rare_class"]

@@ -1,0 +1,1 @@
+WIDGETS = ["fold_scores"]
