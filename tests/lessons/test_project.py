@@ -36,6 +36,7 @@ def claims():
     yield f"baseline scored {np.mean(run['y_test'] == 'MALE'):.0%}"
     adelie = run["X_test"]["Species"].str.startswith("Adelie")
     yield f"{(adelie & ~right).sum()} of its {(~right).sum()} errors on Adelie"
+    yield f'"b"])` is {solution("worst_group")([True, False, True], ["a", "a", "b"])}'
     yield f"Delta {raw.columns[14].split()[1]} N, Delta {raw.columns[15].split()[1]} C"
 
 

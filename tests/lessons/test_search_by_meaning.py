@@ -61,7 +61,9 @@ def claims():
     _, (_, [first]) = search("my parcel never came", 1)
     yield f'"my parcel never came" is "{X.index[first]}"'
     yield f"one example of each topic, embeddings reach {accuracy(X, 1):.0%}"
-    yield f"With 15 examples, word counts reach {accuracy(COUNTS, 15):.0%} and embeddings {accuracy(X, 15):.0%}"
+    yield f"15 examples, word counts reach {accuracy(COUNTS, 15):.0%} and embeddings {accuracy(X, 15):.0%}"
+    example = [4, 9, 2, 7], [9, 4, 5]
+    yield f"share_found{example}` is {solution('share_found')(*example)}"
     yield f"the first {3 * len(set(TOPICS))} hold just three"
     yield f"a full scan measures {len(X)} distances"
     yield "about 90 MB"  # see test_the_download_has_its_stated_size

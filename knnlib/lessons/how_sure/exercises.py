@@ -126,7 +126,7 @@ EXERCISES = [
         "k. Which of these can never go down?",
         options={
             "Accuracy": "It often goes down, because the new false alarms outnumber the new finds.",
-            "The precision of the rare class": "It often goes down, because many of the new alarms are false.",
+            "The precision of the rare class": "It often goes down, because many new alarms are false.",
             "The recall of the rare class": "The rare class's votes now count for more, so it still wins "
             "wherever it won before.",
         },

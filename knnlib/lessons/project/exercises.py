@@ -1,15 +1,6 @@
 """Exercises: the steps of a project that most often go wrong."""
 
-from typing import Any
-
 from knnlib.exercises import Edit, Function, Model, Question, Value
-
-
-def _labels_with_one_commonest(dice: Any) -> tuple | None:
-    train = list(dice.labels(dice.size))
-    counts = [train.count(label) for label in set(train)]
-    return (train, dice.labels(dice.integer(1, 9))) if counts.count(max(counts)) == 1 else None
-
 
 EXERCISES = [
     Value(
@@ -41,35 +32,37 @@ EXERCISES = [
         "birds, and would not help with a penguin that has no number yet.",
     ),
     Function(
-        "baseline_accuracy",
+        "worst_group",
         solution='''
-            from collections import Counter
+            import pandas as pd
 
-            def baseline_accuracy(train_labels, test_labels):
-                """The test accuracy of always predicting the most common training label."""
-                commonest = Counter(train_labels).most_common(1)[0][0]
-                return sum(label == commonest for label in test_labels) / len(test_labels)
+            def worst_group(right, groups):
+                """The lowest accuracy that any one group has."""
+                table = pd.DataFrame({"right": right, "group": groups})
+                return table.groupby("group")["right"].mean().min()
         ''',
         cases=lambda: [
-            (["b", "a", "a"], ["a", "b", "b", "b"]),
-            (["no", "yes", "yes", "yes"], ["yes", "yes", "no", "yes", "yes"]),
-            (["x", "z", "y", "z", "z", "y"], ["y", "z", "x", "y", "z", "y", "y"]),
+            ([True, False, True], ["a", "a", "b"]),
+            ([True, False, True, False, True, True, False], ["x", "y", "y", "x", "x", "z", "y"]),
+            ([True, True, False, True, True, True], ["old", "young", "old", "old", "young", "old"]),
         ],
-        generate=_labels_with_one_commonest,
+        generate=lambda dice: (
+            [dice.choice([True, True, False]) for _ in range(dice.size)],
+            dice.labels(dice.size),
+        ),
         mistakes={
-            "the label is chosen from the test rows. The baseline may learn only from the training rows.": Edit(
-                "Counter(train_labels)", "Counter(test_labels)"
+            "this is the best group. Return the lowest accuracy.": Edit(".min()", ".max()"),
+            "this is the accuracy of all the rows together.": Edit(
+                '.groupby("group")["right"].mean().min()', '["right"].mean()'
             ),
-            "this is the share among the training rows. Score the label on the test rows.": Edit(
-                "test_labels) / len(test_labels)", "train_labels) / len(train_labels)"
-            ),
-            "this is a count. Divide it by the number of test rows.": Edit(" / len(test_labels)", ""),
+            "this is the mean of the groups' accuracies. Return the lowest.": Edit(".min()", ".mean()"),
+            "this is a count. Divide it by the size of the group.": Edit(".mean()", ".sum()"),
         },
         hints=[
-            "`Counter(train_labels).most_common(1)` gives a list with one pair: a label and its count.",
-            "Count the test labels that equal this label, and divide by the number of test labels.",
+            "The mean of a group's True and False values is its accuracy.",
+            "Put both lists in a DataFrame and use `groupby`, or loop over `set(groups)`.",
         ],
-        why="The baseline is a model too, so it is fitted on the training rows and scored on the test rows.",
+        why="Report the size of that group too. A very small group can be the worst by bad luck.",
     ),
     Model(
         "project_search",

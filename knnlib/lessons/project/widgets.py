@@ -32,7 +32,8 @@ def fold_scores(search: Any = None, k: int | None = None) -> Live:
             plots.line(ax, [k] * len(folds), scores[row], ls="", marker="o", mfc="white", mec=plots.INK)
             return (
                 f"k = {k}: mean {means[row]:.3f}, with folds from {scores[row].min():.3f} to "
-                f"{scores[row].max():.3f}.\nThe means of all k run from {means.min():.3f} to {means.max():.3f}."
+                f"{scores[row].max():.3f}.\n"
+                f"All the means lie between {means.min():.3f} and {means.max():.3f}."
             )
 
         return frame

@@ -37,8 +37,8 @@ def _model() -> tuple[Any, Any]:
 
         tokenizer = Tokenizer.from_file(_file("tokenizer.json")).compile()
     except ImportError as error:
-        advice = 'In the course\'s download folder, run: pip install ".[embed]"'
-        raise ImportError(f"New sentences need the optional extra. {advice}") from error
+        advice = 'install the course with its optional extra: pip install -e ".[embed]"'
+        raise ImportError(f"To embed new sentences, {advice}") from error
     return tokenizer, InferenceSession(_file("onnx/model.onnx"), providers=["CPUExecutionProvider"])
 
 

@@ -63,7 +63,7 @@ def two_searches(query: str = "my parcel never came", k: int = 5) -> Live:
                 shown, sentences = [], []
                 for ax, way, ([distances], [rows]) in zip(panels, LOOKS, found, strict=False):
                     # At distance 1 no word is shared, and the order is only that of the rows.
-                    rows = rows[distances < 1][:k] if way == "word counts" else rows[:k]
+                    rows = rows[~np.isclose(distances, 1)][:k] if way == "word counts" else rows[:k]
                     _results(ax, texts[rows], topics[rows], distances[: len(rows)], LOOKS[way]["color"])
                     shown.append(set(rows))
                     sentences.append(
