@@ -50,7 +50,9 @@ class Worked:
     @property
     def source(self) -> str:
         """The solution as it is shown and run."""
-        return cleandoc(self.solution)
+        # cleandoc leaves the first line out of its reckoning, and would unindent the body of a `def` there.
+        opens_block = self.solution.partition("\n")[0].rstrip().endswith(":")
+        return cleandoc("\n" * opens_block + self.solution)
 
     @property
     def variable(self) -> str:

@@ -34,7 +34,9 @@ def survivors(exercise):
     for source in mutants(exercise.source):
         try:
             function = replace(exercise, solution=source).build()
-        except Exception:  # not even a program
+        except SyntaxError:
+            raise  # a fault of this test, which would otherwise count as a mutant caught
+        except Exception:  # the mutant fails before its function is defined
             continue
         if passes(exercise, function):
             yield source, function
@@ -62,7 +64,7 @@ def test_no_mutant_that_differs_on_a_valid_input_passes(exercise):
 def test_the_mutation_test_catches_a_checker_with_only_fixed_cases():
     exercise = Function(
         "second",
-        solution="second = lambda values: sorted(values)[1]",
+        solution="def second(values):\n    return sorted(values)[1]",
         cases=lambda: [([3, 1, 2],), ([5, 9, 7, 8],), ([4, 0],)],
         generate=lambda dice: (dice.numbers(dice.size),),
         hints=[],
