@@ -1,10 +1,17 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from knnlib.widgets.explorer import shelf
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def edits_in_a_temporary_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(shelf, "FOLDER", tmp_path / "explorer-edits")
 
 
 @pytest.fixture(autouse=True)

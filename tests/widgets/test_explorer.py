@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from ipywidgets import HTML, Text
 from PIL import Image
 
 from knnlib import datasets, loo_curve, read_table, widgets
+from knnlib.widgets.explorer import shelf
 from tests.driving import click, drag, parts, press, rest
 
 
@@ -63,11 +66,143 @@ def test_placed_points_outlive_other_data_and_reset(blank):
     click(blank, "Fresh draw")
     click(blank, "Reset")
     assert rows(blank) == []
-    blank.data.value = "your edits"
+    blank.data.value = "your edits 1"
     assert rows(blank) == [(2, 3, "Red")]
     for _ in range(5):  # the whole drag of the noise slider is one step
         click(blank, "Undo")
     assert rows(blank) == [(2, 3, "Red")]
+
+
+def test_undo_takes_back_the_last_thing_done_whatever_it_was():
+    explorer = widgets.explorer(k=5)
+
+    def state():
+        return rows(explorer), explorer.query, explorer.model.get_params()
+
+    def slide():
+        for explorer.main.value in (6, 7, 8):
+            pass
+
+    states = [state()]
+    for action in [
+        lambda: drag(explorer, (0.3, 9.5)),
+        lambda: drag(explorer, (9.5, 9.5), (9, 9), (8, 9)),
+        slide,
+        lambda: setattr(explorer.controls["metric"], "value", "manhattan"),
+        lambda: press(explorer, "ArrowLeft", "ArrowLeft"),
+        lambda: setattr(explorer.data, "value", "six points"),
+        lambda: click(explorer, "Reset"),
+    ]:
+        action()
+        assert state() != states[-1]
+        states.append(state())
+    for earlier in states[-2::-1]:
+        click(explorer, "Undo")
+        assert state() == earlier
+    for later in states[1:]:
+        press(explorer, "z", shift=True)
+        assert state() == later
+
+
+def test_every_set_of_edits_is_on_offer_in_the_next_explorer(blank):
+    drag(blank, (2, 3))
+    drag(blank, (2, 3), (3, 3), (4, 3))
+    blank.data.value = "six points"
+    drag(blank, (1, 7))
+    edited, limits = blank.X, blank.axes[0].axis()
+    tomorrow = widgets.explorer()
+    tomorrow.data.value = "your edits 2"
+    pd.testing.assert_frame_equal(tomorrow.X, edited)
+    assert tomorrow.axes[0].axis() == limits
+    tomorrow.data.value = "your edits 1"
+    assert rows(tomorrow) == [(4, 3, "Red")]
+
+
+def test_two_explorers_never_overwrite_each_others_edits(blank):
+    drag(blank, (2, 3))
+    other = widgets.explorer()
+    other.data.value = "your edits 1"
+    drag(other, (9, 9))
+    drag(blank, (1, 1))
+    third = widgets.explorer()
+    for third.data.value, last in [("your edits 1", (1, 1, "Red")), ("your edits 2", (9, 9, "Red"))]:
+        assert rows(third) == [(2, 3, "Red"), last]
+
+
+def test_edits_stored_in_format_1_open():
+    Path(shelf.FOLDER).mkdir()
+    Path(shelf.FOLDER, "your edits 7.json").write_text(
+        '{"format": 1, "points": [[1.5, 2]], "labels": [3], "names": ["A"], "columns": ["u", "v"], '
+        '"limits": [0, 4, 0, 4], "classes": [3, 4], "snap": 0}'
+    )
+    explorer = widgets.explorer()
+    explorer.data.value = "your edits 7"
+    assert rows(explorer) == [(1.5, 2, 3)] and list(explorer.X) == ["u", "v"]
+
+
+def test_a_folder_that_cannot_be_written_is_reported_and_the_points_stay(blank):
+    Path(shelf.FOLDER).write_text("a file in the way")
+    drag(blank, (2, 3))
+    assert "could not be stored" in blank.caption and rows(blank) == [(2, 3, "Red")]
+
+
+def test_three_points_can_vote_at_k_3(blank):
+    for blank.label.value, xy in [("Red", (4, 5)), ("Blue", (7, 5)), ("Gold", (5, 8))]:
+        drag(blank, xy)
+    blank.main.value = 3
+    assert "Red 1, Blue 1, Gold 1: a tie" in blank.caption
+
+
+def test_the_sentence_has_short_numbers_and_no_row_numbers():
+    explorer = widgets.explorer([[0, 0], [2, 0], [np.pi, np.e]], ["a", "b", "b"], k=1, query=(1, 0))
+    assert "tie for the last place" in explorer.caption and "ows 0" not in explorer.caption
+    press(explorer, "n", "n", "n")
+    assert "Selected: b at (3.142, 2.718)" in explorer.caption
+
+
+def saver_of(explorer, place, filename):
+    saver = [box for box in parts(explorer) if "knn-saver" in box._dom_classes][place]
+    parts(saver, Text)[0].value = str(filename)
+    return saver, parts(saver, HTML)[0]
+
+
+@pytest.mark.parametrize("data", ["blank canvas", "penguins", "moons"])
+def test_saved_points_open_as_they_were(data, tmp_path):
+    explorer = widgets.explorer(data=data)
+    press(explorer, "a")
+    saver, status = saver_of(explorer, 0, tmp_path / "points.csv")
+    click(saver, "Save points")
+    assert f"Saved {tmp_path}" in status.value
+    saved, limits = rows(explorer), explorer.axes[0].axis()
+    press(explorer, "Delete")
+    assert "Saved" not in status.value
+    other = widgets.explorer(data="six points")
+    click(saver_of(other, 0, tmp_path / "points.csv")[0], "Open")
+    assert rows(other) == saved and other.axes[0].axis() == limits
+
+
+@pytest.mark.parametrize(
+    ("ending", "start"), [("png", b"\x89PNG"), ("JPG", b"\xff\xd8"), ("pdf", b"%PDF"), ("svg", b"<?xml")]
+)
+def test_a_picture_is_what_its_name_says(blank, tmp_path, ending, start):
+    drag(blank, (2, 3))
+    blank.save_picture(tmp_path / f"map.{ending}")
+    assert (tmp_path / f"map.{ending}").read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("place", "name", "button", "words"),
+    [
+        (0, " ", "Save points", "type a file name"),
+        (0, ".", "Save points", "is a folder"),
+        (0, "absent.csv", "Open", "absent.csv"),
+        (1, "map.docx", "Save picture", "cannot end in .docx"),
+    ],
+)
+def test_a_bad_file_name_is_explained(blank, place, name, button, words):
+    saver, status = saver_of(blank, place, name)
+    click(saver, button)
+    assert "Not " in status.value and words in status.value
 
 
 def test_the_slider_follows_the_data_and_the_curve_sets_it():
@@ -75,11 +210,13 @@ def test_the_slider_follows_the_data_and_the_curve_sets_it():
     drag(explorer, (12.2, 0.9), panel=1)
     assert explorer.model.k == 12
     explorer.data.value = "six points"
-    assert (explorer.main.value, explorer.main.max, explorer.query) == (5, 5, (4, 4))
+    assert (explorer.main.value, explorer.main.max, explorer.query) == (6, 6, (4, 4))
+    assert "Leave-one-out stops at k = 5" in explorer.caption
+    explorer.main.value = 5
     assert "Blue 3, Red 2" in explorer.caption and "E and F tie" in explorer.caption
     click(explorer, "Reset")
     assert (explorer.main.value, explorer.main.max, len(explorer.X)) == (7, 25, 150)
-    assert widgets.explorer(*datasets.six_points(), k=9).model.k == 5
+    assert widgets.explorer(*datasets.six_points(), k=9).model.k == 6
     assert widgets.explorer(k=60).model.k == 60
 
 
@@ -94,7 +231,7 @@ def test_it_opens_on_any_settings_and_reports_them():
         "ties": "lowest",
     }
     explorer = widgets.explorer(X, y, **settings)
-    assert explorer.model.get_params() == settings
+    assert explorer.model.get_params() == settings | {"class_weight": None}
     pd.testing.assert_frame_equal(explorer.X, X)
     assert f"({loo_curve(explorer.model, X, y).scores[6]:.3f})" in explorer.caption
     assert f"Training accuracy: {explorer.model.score(X, y):.3f}" in explorer.caption
@@ -122,7 +259,7 @@ def test_awkward_data_can_be_shown_and_edited(case):
     explorer = widgets.explorer(X, y, edges=len(y) < 100, shade=True, mistakes=True, standardize=True)
     press(explorer, "ArrowRight", "a", "n", "ArrowUp", "c", "Delete")
     assert len(explorer.X) == len(y)
-    assert explorer.model.explain(explorer.query).summary in explorer.caption
+    assert explorer.model.explain(explorer.query).verdict in explorer.caption
 
 
 def test_labels_stay_text_on_screen_and_in_the_file(tmp_path):

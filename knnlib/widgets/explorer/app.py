@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from knnlib.distances import METRICS
 from knnlib.models import KNNClassifier
-from knnlib.tables import write_csv
 from knnlib.widgets.controls import buttons, menu, require, row, slider, steps, tick
-from knnlib.widgets.explorer import editing, panels, scenes
+from knnlib.widgets.explorer import editing, exchange, panels, scenes
 from knnlib.widgets.explorer.challenges import ANSWERS
+from knnlib.widgets.explorer.history import History, State
+from knnlib.widgets.explorer.shelf import Shelf
 from knnlib.widgets.live import Live
 from knnlib.widgets.pointer import Event, Handle
 from knnlib.widgets.saving import saver
@@ -29,7 +30,10 @@ class Explorer(Live):
         self, scene: scenes.Scene, query: scenes.Place, ties: str, answers: bool, **controls: Any
     ) -> None:
         self._editor = editing.Editor(scene, query)
-        self._opening = scene, query, {name: control.value for name, control in controls.items()}
+        self._opening = State(scene, query, {name: control.value for name, control in controls.items()})
+        self._history, self._shelf = History(), Shelf()
+        self._offered = {scene.source: scene}  # the data that was passed in or opened
+        self._gesture: object = None
         self._ties, self._top_k = ties, controls["k"].max
         self._answers = ANSWERS if answers else {}
         self._analyse = lru_cache(maxsize=1)(panels.Analysis)
@@ -41,10 +45,8 @@ class Explorer(Live):
         self.count = steps("points", scene.draw[0], sorted({*_SIZES, scene.draw[0]}), width=215)
         self.noise = slider("noise", scene.draw[1], 0, 2, 0.1, width=195)
         self._fresh = self.button("Fresh draw", lambda: self._choose(self._editor.scene.draw[2] + 1))
-        self._undo, self._redo = (
-            self.button("Undo", self._editor.undo),
-            self.button("Redo", self._editor.redo),
-        )
+        self._undo = self.button("Undo", lambda: self._load(self._history.undo()))
+        self._redo = self.button("Redo", lambda: self._load(self._history.redo()))
         self._play = ipywidgets.Play(controls["k"].value, min=1, max=self._top_k, interval=350)
         self.links = [ipywidgets.jslink((self._play, "value"), (controls["k"], "value"))]
         self.controls = controls
@@ -62,10 +64,8 @@ class Explorer(Live):
             [
                 row(c["p"], c["shade"], c["edges"], c["mistakes"], self._redo),
                 row(self.count, self.noise, self._fresh),
-                row(
-                    saver("Save points", "points.csv", self.save_points),
-                    saver("Save picture", "explorer.png", self.save_picture),
-                ),
+                saver("Save points", "points.csv", self.save_points, load=self.open_points, of=self._history),
+                saver("Save picture", "explorer.png", self.save_picture, of=self._history),
             ],
             layout={"display": "none"},
         )
@@ -73,7 +73,9 @@ class Explorer(Live):
             lambda change: setattr(folded.layout, "display", None if change.new else "none"), "value"
         )
         self.bar.children = [c["k"], self._play, c["metric"], c["weights"], c["standardize"]]
-        reset = self.button("Reset", self._reset, "Back to the opening data and settings")
+        reset = self.button(
+            "Reset", lambda: self._load(self._opening), "Back to the opening data and settings"
+        )
         editing_bar = row(self.data, self.tool, self.label, self._undo, reset, more)
         self.children = [self.bar, editing_bar, folded, self.screen]
         self.add_class("knn-explorer")
@@ -81,7 +83,7 @@ class Explorer(Live):
     @property
     def X(self) -> pd.DataFrame:
         """A copy of the points."""
-        return self._editor.scene.X.copy()
+        return self._editor.scene.X
 
     @property
     def y(self) -> NDArray:
@@ -101,35 +103,50 @@ class Explorer(Live):
 
     def save_points(self, path: str | Path, overwrite: bool = False) -> None:
         """Write the points as CSV: the two columns, then the label."""
-        table = self.X
-        name = next(name for name in ("label", "class", "kind") if name not in table.columns)
-        table[name] = self.y
-        write_csv(table, path, overwrite=overwrite)
+        exchange.write_points(self._editor.scene, path, overwrite)
+
+    def open_points(self, path: str | Path) -> None:
+        """Show the points of a file that `save_points` wrote."""
+        scene = exchange.read_points(Path(path))
+        self._offered[scene.source] = scene
+        self._editor.show(scene)
+        self.refresh()
 
     def save_picture(self, path: str | Path, overwrite: bool = False) -> None:
-        """Write the picture as PNG."""
-        png = self.png()
-        with open(path, "wb" if overwrite else "xb") as file:
-            file.write(png)
+        """Write the picture as PNG, JPEG, PDF or SVG, by the ending of the name."""
+        exchange.write_picture(self.settings(), self.size, Path(path), overwrite)
 
     def _model_settings(self) -> dict[str, Any]:
-        names = ("metric", "p", "weights", "standardize")
-        return {name: self.controls[name].value for name in names} | {"ties": self._ties}
+        settings = {name: self.controls[name].value for name in ("metric", "weights", "standardize")}
+        p = self.controls["p"].value if settings["metric"] == "minkowski" else 2
+        return settings | {"p": p, "ties": self._ties}
 
     def settings(self) -> dict[str, Any]:
+        """What the picture is drawn from. Every change passes through here, so here it is recorded."""
         editor, shade, edges = self._editor, self.controls["shade"].value, self.controls["edges"].value
         analysis = self._analyse(editor.scene, self._top_k, shade, edges, **self._model_settings())
         self._follow(editor.scene, analysis.ks[-1])
-        drawn = {"analysis": analysis, "backdrop": analysis.backdrop}
-        return super().settings() | drawn | {"query": editor.query, "selected": editor.selected}
+        chosen = super().settings()
+        self._record(State(editor.scene, editor.query, chosen))
+        drawn = {"analysis": analysis, "backdrop": analysis.backdrop, "trouble": self._shelf.trouble}
+        return chosen | drawn | {"query": editor.query, "selected": editor.selected}
+
+    def _record(self, state: State) -> None:
+        last = self._history.value or state
+        slid = [name for name in ("k", "p") if state.settings[name] != last.settings[name]]
+        sliding = slid if slid and (state.scene, state.query) == (last.scene, last.query) else None
+        self._history.record(state, self._gesture or sliding)
+        self._gesture = None
+        self._undo.disabled, self._redo.disabled = not self._history.past, not self._history.future
+        if not self._editor.dragging:
+            self._shelf.keep(state.scene)
 
     def _follow(self, scene: scenes.Scene, largest_k: int) -> None:
         """Bring the controls in line with the scene."""
         self._following = True
         self.controls["k"].max = self._play.max = largest_k
         self.controls["p"].disabled = self.controls["metric"].value != "minkowski"
-        own = [self._opening[0].source, *([scenes.EDITED] if self._editor.last_edited else [])]
-        sources = tuple(dict.fromkeys([*scenes.BUILT_IN, *own, *self._answers]))
+        sources = tuple(dict.fromkeys([*scenes.BUILT_IN, *self._offered, *self._shelf.names, *self._answers]))
         if self.data.options != sources:
             self.data.options = sources
         self.data.value = scene.source
@@ -141,50 +158,47 @@ class Explorer(Live):
         if simulated:
             self.count.value, self.noise.value, _ = scene.draw
         self.count.disabled = self.noise.disabled = self._fresh.disabled = not simulated
-        self._undo.disabled, self._redo.disabled = not self._editor.past, not self._editor.future
         self._following = False
 
     def _data_changed(self, change: Any) -> None:
         if not self._following:
             with self.changes():
-                self._choose(self._editor.scene.draw[2], None if change.owner is self.data else change.owner)
+                self._choose(self._editor.scene.draw[2])
+                self._gesture = None if change.owner is self.data else change.owner
                 self.refresh()
 
-    def _choose(self, seed: int, gesture: object = None) -> None:
+    def _choose(self, seed: int) -> None:
         name, editor = self.data.value, self._editor
         if name in self._answers:
-            self._load(*self._answers[name])
+            self._load(self._answers[name])
         elif name in scenes.BUILT_IN:
             scene = scenes.built_in(name, self.count.value, self.noise.value, seed)
-            is_new = name != editor.scene.source
-            editor.change(scene, gesture)
-            if is_new:
-                editor.query = scene.centre
+            editor.show(scene, None if name == editor.scene.source else scene.centre)
         else:
-            editor.change(
-                editor.last_edited if name == scenes.EDITED and editor.last_edited else self._opening[0]
-            )
+            editor.show(self._offered.get(name) or self._shelf.take(name))
 
-    def _load(self, scene: scenes.Scene, query: scenes.Place, settings: dict[str, Any]) -> None:
-        self._editor.change(scene)
-        self._editor.query = query
+    def _load(self, state: State) -> None:
+        self._editor.show(state.scene, state.query)
+        self._gesture = object()  # a step of its own, even if it changes only k
         self.controls["k"].max = self._top_k
-        for name, value in settings.items():
+        for name, value in state.settings.items():
             self.controls[name].value = value
-
-    def _reset(self) -> None:
-        self._load(*self._opening)
 
     def _respond(self, event: Event) -> None:
         editor, (plane, chart) = self._editor, self.axes
-        before = editor.scene, editor.query, editor.selected
+        if event.key == "z":
+            return (self._redo if event.shift else self._undo).click()
+        scene, before = editor.scene, (editor.query, editor.selected, editor.dragging)
         if event.kind == "key":
             editor.key(event, plane, self.label.value)
         elif event.ax is plane:
             editor.pointer(event, plane, self.tool.value, self.label.value)
         elif event.ax is chart:
             self.controls["k"].value = round(event.xy[0])
-        if before != (editor.scene, editor.query, editor.selected):
+        if editor.scene is not scene:
+            editor.scene = self._shelf.adopt(editor.scene)
+        if editor.scene is not scene or before != (editor.query, editor.selected, editor.dragging):
+            self._gesture = editor.gesture
             self.refresh()
 
 
@@ -212,6 +226,7 @@ def explorer(
     wrong. `answers` adds the answers to the notebook's challenges to the data menu.
     """
     KNNClassifier(k, metric, p, weights, standardize, ties).fit([[0]], [0])  # refuses bad settings
+    metric = "minkowski" if p != 2 else metric
     query = None if query is None else Handle(query).value
     if X is not None and y is not None:
         scene = scenes.given(X, y, query)

@@ -5,24 +5,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from knnlib.widgets.explorer.history import State
 from knnlib.widgets.explorer.scenes import Place, Scene
 
-Setup = tuple[Scene, Place, dict[str, Any]]
 _PLAIN = {"metric": "euclidean", "weights": "uniform", "standardize": False}
 
 
-def _setup(number: int, query: Place, settings: dict[str, Any], **classes: list) -> tuple[str, Setup]:
-    X = pd.DataFrame([xy for places in classes.values() for xy in places], columns=["x", "y"], dtype=float)
+def _setup(number: int, query: Place, settings: dict[str, Any], **classes: list) -> tuple[str, State]:
+    xy = np.vstack(list(classes.values()), dtype=float)
     y = np.repeat(list(classes), [len(places) for places in classes.values()])
     name = f"answer {number}"
-    return name, (Scene(name, X, y, (0, 10, 0, 10), snap=0.5), query, _PLAIN | settings)
+    return name, State(Scene(name, xy, y, pd.RangeIndex(len(y)), snap=0.5), query, _PLAIN | settings)
 
 
 def _pairs(*centres: Place) -> list[Place]:
     return [(x + side, y) for x, y in centres for side in (-0.25, 0.25)]
 
 
-ANSWERS: dict[str, Setup] = dict(
+ANSWERS: dict[str, State] = dict(
     [
         _setup(1, (5, 5), {"k": 3}, Red=[(4, 6), (1, 9)], Blue=[(7, 6), (9, 9)], Gold=[(5, 2.5), (5, 0.5)]),
         _setup(2, (4, 5), {"k": 3, "weights": "distance"}, Red=[(3, 5), (0.5, 9)], Blue=[(7, 4), (7, 6)]),
