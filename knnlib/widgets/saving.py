@@ -63,4 +63,6 @@ def _chosen_file(typed: str) -> Path:
         raise ValueError("type a file name first.")
     if path.is_dir():
         raise ValueError(f"{path} is a folder; add a file name.")
+    if not path.parent.is_dir():
+        raise ValueError(f"there is no folder {path.parent}.")
     return path

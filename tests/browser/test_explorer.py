@@ -6,6 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.lab import LiveFigure
+
 BLANK = "from knnlib import widgets\nfirst = widgets.explorer(data='blank canvas')\nfirst"
 TEXT = (
     "second = widgets.explorer([[0, 0], [1, 1], [2, 0], [3, 3]], ['$5_$10', '_other', '<b>', '<b>'])\nsecond"
@@ -121,3 +123,19 @@ def test_running_the_cell_again_leaves_nothing_behind(notebook):
     assert notebook.evaluate(count) == before
     assert notebook.evaluate("print([old for old in Out.values() if not old.comm])") == "[]"
     expect(notebook.live(0).caption).to_contain_text("no points")
+
+
+def test_points_are_on_offer_after_a_restart_and_the_tally_is_in_view(lab):
+    with lab.open("explorer.ipynb", run=False) as notebook:
+        notebook.page.keyboard.press("Shift+Enter")
+        notebook.page.keyboard.press("Shift+Enter")
+        live = LiveFigure(notebook.page.locator(".knn-explorer").first).settle()
+        expect(live.box).to_be_in_viewport(ratio=0.99)
+        notebook.page.mouse.click(*live.pixel(notebook, "sandbox", (0.5, 9.5)))
+        expect(live.caption).to_contain_text("of 151 right")
+        name = live.box.get_by_label("data", exact=True).input_value()
+    with lab.open("explorer.ipynb") as notebook:
+        live = notebook.live(0)
+        expect(live.caption).to_contain_text("of 150 right")
+        live.box.get_by_label("data", exact=True).select_option(name)
+        expect(live.caption).to_contain_text("of 151 right")

@@ -85,7 +85,7 @@ class Scene:
 
 
 def _reach(xy: Floats) -> float:
-    """Half the width of the board, grown in whole steps until the points fit, so that the axes seldom move."""
+    """Half the board's width, grown in whole steps until the points fit. So the axes seldom move."""
     return max(5.0, float(np.ceil(np.abs(xy - 5).max())))
 
 

@@ -17,7 +17,7 @@ _NAME = re.compile(r"your edits (\d+)")
 
 
 class Shelf:
-    """The sets in the notebook's folder. An Explorer writes only those that it began, so none is overwritten."""
+    """The sets in the notebook's folder. An Explorer writes only to those that it began itself."""
 
     def __init__(self) -> None:
         self.folder = Path(FOLDER).absolute()
