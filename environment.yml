@@ -22,6 +22,7 @@ dependencies:
   - hypothesis>=6.130,<7
   - nbval>=0.11,<0.12
   - openpyxl>=3.1,<4
+  - pypdf>=6,<8
   - pytest>=8.3,<10
   - pytest-xdist>=3.6,<4
   - pip

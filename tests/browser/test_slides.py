@@ -1,12 +1,16 @@
 """`knn-course present`, as a lecturer uses it."""
 
+import base64
+import io
 import secrets
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import nbformat
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from tests.browser.lab import PATIENCE_MS, LiveFigure, free_port, serving
 from tests.lessons.test_lectures import DECKS, kind, slides
@@ -87,6 +91,8 @@ def test_every_slide_fits_and_every_widget_lives(browser, tmp_path, path):
             page.keyboard.press("PageDown")
         assert "Usual mistake" not in page.locator("body").text_content()
 
+        assert len(printed(page)) == len(deck)
+
         for projector in OTHER_PROJECTORS:
             page.set_viewport_size(projector)
             for number in range(1, len(deck) + 1):
@@ -97,6 +103,16 @@ def test_every_slide_fits_and_every_widget_lives(browser, tmp_path, path):
 def cell(slide_type, source, code=False):
     new = nbformat.v4.new_code_cell if code else nbformat.v4.new_markdown_cell
     return new(source, metadata={"slideshow": {"slide_type": slide_type}})
+
+
+def pasted_picture():
+    file, slide = (
+        io.BytesIO(),
+        cell("slide", "## A photograph\n\n![Teal](attachment:large.png)\n\nIts source."),
+    )
+    Image.new("RGB", (2400, 1600), "teal").save(file, "png")
+    slide.attachments = {"large.png": {"image/png": base64.b64encode(file.getvalue()).decode()}}
+    return slide
 
 
 def edit_deck(folder, *cells):
@@ -112,11 +128,13 @@ def edited(browser, tmp_path_factory):
     edit_deck(
         folder,
         cell("slide", "# My own title"),
-        cell("notes", "**2 min.** Breathe."),
+        cell("notes", r"**2 min.** Breathe. $\sqrt{x^2}$"),
         cell("slide", "from knnlib import widgets\nwidgets.six_points(k=3)", code=True),
         cell("notes", "**3 min.** Drag the star."),
         cell("slide", "## Why?"),
         cell("fragment", "Because."),
+        pasted_picture(),
+        cell("slide", "from knnlib import datasets\ndatasets.penguins()[0].head()", code=True),
         cell("slide", "## Too much\n" + "- words\n" * 20),
     )
     with presenting(browser, 1, folder) as (page, address):
@@ -170,15 +188,57 @@ def test_notes_show_only_in_the_speakers_window_which_follows_and_leads(page):
     expect(speaker.locator("#notes")).to_be_hidden()
     speaker.get_by_role("button").click()
     expect(speaker.get_by_text("Breathe.")).to_be_visible()
+    expect(speaker.locator("#notes mjx-container")).to_be_visible()
+    expect(speaker.locator("#notes")).not_to_contain_text("$")
     press(page, "PageDown")
     expect(speaker.locator("#notes")).to_contain_text("Drag the star.")
-    expect(speaker.locator("#plan")).to_have_text("Slide 2 of 4: minutes 2 to 5")
+    expect(speaker.locator("#plan")).to_have_text("Slide 2 of 6: minutes 2 to 5")
     assert "Drag the star" not in page.content()
     speaker.keyboard.press("PageDown")
     expect(speaker.locator("#next")).to_have_text("Next: Because.")
     expect(page.get_by_text("Why?")).to_be_visible()
     expect(page.get_by_text("Because.")).to_be_hidden()
     speaker.close()
+    page.wait_for_timeout(500)  # until the slides have heard of it
+
+
+def test_the_speakers_window_and_its_clock_outlast_a_reload(page):
+    with page.expect_popup() as opened:
+        page.keyboard.press("n")
+    speaker = opened.value
+    speaker.get_by_role("button").click()
+    speaker.evaluate("started -= 7 * 60000")
+    page.reload()
+    expect(page.locator(".knn-caption")).not_to_be_empty()
+    speaker.keyboard.press("PageDown")
+    expect(speaker.locator("#notes")).to_contain_text("Drag the star.")
+    expect(speaker.locator("#clock")).to_have_text("7 min gone")
+    speaker.close()
+    page.wait_for_timeout(500)  # until the slides have heard of it
+
+
+@pytest.mark.parametrize(("number", "part"), [(4, "img"), (5, "table")])
+def test_a_pasted_picture_and_a_dataframe_fit_and_are_large(page, number, part):
+    page.evaluate("(number) => { location.hash = number }", number)
+    expect(page.locator(f".current {part}")).to_be_visible()
+    assert page.evaluate(FAULTS) == []
+
+
+def printed(page):
+    return PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
+
+
+def test_printing_gives_a_page_for_each_slide_and_the_notes_only_on_request(page):
+    expect(page.locator(".knn-caption")).not_to_be_empty()
+    pages = printed(page)
+    texts = [sheet.extract_text() for sheet in pages]
+    assert page.locator(".knn-caption").text_content() in texts[1] and pages[1].images
+    assert texts[2].index("Why?") < texts[2].index("Because.") and "A photograph" in texts[3]
+    assert "Drag the star" not in "".join(texts)
+    page.evaluate("window.print = () => {}")  # the dialogue, which a test cannot answer
+    press(page, "Shift+P")
+    assert "Drag the star" in printed(page)[1].extract_text()
+    assert "Drag the star" not in page.content()
 
 
 def test_b_blanks_the_screen_until_the_next_turn(page):

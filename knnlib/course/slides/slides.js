@@ -18,16 +18,15 @@ for (const cell of deck.querySelectorAll(".cell")) {
   if (kind === "slide" || kind === "subslide" || !slides.length) {
     const node = deck.appendChild(Object.assign(document.createElement("section"), { className: "slide" }));
     node.dataset.tags = cell.dataset.tags;
-    slides.push({ node, notes: "", minutes: 0 });
+    slides.push({ node, notes: Object.assign(document.createElement("aside"), { className: "notes" }), minutes: 0 });
     steps.push({ slide: slides.at(-1), cells: [] });
   } else if (kind === "fragment") {
     steps.push({ slide: slides.at(-1), cells: [] });
   }
   const slide = slides.at(-1);
   if (kind === "notes") {
-    slide.notes += cell.innerHTML;
+    slide.notes.append(cell);
     slide.minutes += Number(cell.textContent.match(/^\s*([\d.]+) min\b/)?.[1] ?? 0);
-    cell.remove();
   } else {
     slide.node.append(cell);
     steps.at(-1).cells.push(cell);
@@ -67,41 +66,50 @@ function goToAddress() {
 }
 
 function heading(slide) {
-  return slide.node.querySelector("h1, h2")?.textContent.replace("¶", "") ?? "";
+  return slide.node.querySelector("h1, h2");
 }
 
 function tellSpeaker() {
-  if (!speaker || speaker.closed) return;
-  const part = (id) => speaker.document.getElementById(id);
   const [{ slide }, next] = [steps[at], steps[at + 1]];
   const number = slides.indexOf(slide);
   const start = slides.slice(0, number).reduce((sum, { minutes }) => sum + minutes, 0);
-  const coming = next?.slide === slide ? next.cells[0].textContent.trim() : next && heading(next.slide);
-  part("plan").textContent = `Slide ${number + 1} of ${slides.length}: minutes ${start} to ${start + slide.minutes}`;
-  part("title").textContent = heading(slide);
-  part("notes").innerHTML = slide.notes;
-  part("next").textContent = next ? `Next: ${coming}` : "This is the end.";
+  const coming = next?.slide === slide ? next.cells[0].querySelector(".words") : next && heading(next.slide);
+  if (!speaker?.follow) return;
+  speaker.follow({
+    plan: `Slide ${number + 1} of ${slides.length}: minutes ${start} to ${start + slide.minutes}`,
+    title: heading(slide)?.innerHTML ?? "",
+    notes: slide.notes.innerHTML,
+    next: next ? `Next: ${coming?.innerHTML ?? "a picture"}` : "This is the end.",
+    maths: Array.from(document.querySelector("#MJX-CHTML-styles")?.sheet.cssRules ?? [], (rule) => rule.cssText).join(""),
+  });
 }
 
-// A new window may open on the projector, so it shows nothing until the speaker asks.
 function openSpeaker() {
-  if (speaker && !speaker.closed) return speaker.focus();
-  speaker = window.open("", "", "popup,width=760,height=620");
-  if (!speaker) return;
-  const page = speaker.document;
-  page.title = "Speaker's notes";
-  page.documentElement.className = "speaker";
-  page.head.append(page.importNode(document.querySelector("#slide-style"), true));
-  page.body.append(page.importNode(document.querySelector("#speaker").content, true));
-  page.addEventListener("keydown", pressed);
-  page.querySelector("button").addEventListener("click", () => {
-    page.querySelector("#cover").remove();
-    page.querySelector("#desk").hidden = false;
-    const started = Date.now();
-    const tick = () => (page.querySelector("#clock").textContent = `${Math.floor((Date.now() - started) / 60000)} min gone`);
-    tick();
-    speaker.setInterval(tick, 1000);
-  });
+  if (speaker?.follow && !speaker.closed) return speaker.focus();
+  const page = window.open("", "", "popup,width=760,height=620")?.document;
+  page?.head.append(page.importNode(document.querySelector("#slide-style"), true));
+  page?.body.append(page.importNode(document.querySelector("#speaker").content, true));
+}
+
+// The speaker's window calls this every second, and so finds the slides again after they are reloaded.
+window.meetSpeaker = (other) => {
+  if (other === speaker) return;
+  speaker = other;
+  tellSpeaker();
+};
+window.pressed = pressed;
+
+// The notes join the page only while it is being printed.
+function printHandout(withNotes) {
+  if (withNotes) slides.forEach(({ node, notes }) => node.after(notes));
+  addEventListener("afterprint", () => slides.forEach(({ notes }) => notes.remove()), { once: true });
+  print();
+}
+
+// Voila sets the maths on the page, but the notes are not on it.
+async function typesetNotes() {
+  while (!window.jupyterapp?.widgetManager) await new Promise((later) => setTimeout(later, 200));
+  for (const { notes } of slides) await jupyterapp.widgetManager.rendermime.latexTypesetter.typeset(notes);
   tellSpeaker();
 }
 
@@ -109,6 +117,7 @@ const COMMANDS = {
   Home: () => go(0),
   End: () => go(steps.length - 1),
   n: openSpeaker,
+  p: (event) => printHandout(event.shiftKey),
   b: () => document.body.classList.toggle("blank"),
   f: () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()),
 };
@@ -123,19 +132,19 @@ function pressed(event) {
   event.preventDefault();
   event.stopPropagation(); // a slider would take the clicker's keys for itself
   if (turn) go(at + turn);
-  else COMMANDS[key]();
+  else COMMANDS[key](event);
 }
 
 addEventListener("keydown", pressed, { capture: true });
 addEventListener("hashchange", goToAddress);
 addEventListener("resize", fit);
-addEventListener("pagehide", () => speaker?.close());
 deck.addEventListener("knn-frame", fit);
 // After a click on a slider's track, the arrows should move that slider.
 deck.addEventListener("click", (event) => event.target.closest(".slider-container")?.querySelector("[role=slider]").focus());
 document.querySelector("#back").addEventListener("click", () => go(at - 1));
 document.querySelector("#on").addEventListener("click", () => go(at + 1));
 document.querySelector("#starting").remove();
+typesetNotes();
 
 // Open on a cell that failed, so that it is found before the lecture and not during it.
 const failed = steps.findIndex(({ cells }) => cells.some((cell) => cell.querySelector(".error")));

@@ -64,8 +64,12 @@ class Explorer(Live):
             [
                 row(c["p"], c["shade"], c["edges"], c["mistakes"], self._redo),
                 row(self.count, self.noise, self._fresh),
-                saver("Save points", "points.csv", self.save_points, load=self.open_points, of=self._history),
-                saver("Save picture", "explorer.png", self.save_picture, of=self._history),
+                row(
+                    saver(
+                        "Save points", "points.csv", self.save_points, load=self.open_points, of=self._history
+                    ),
+                    saver("Save picture", "explorer.png", self.save_picture, of=self._history),
+                ),
             ],
             layout={"display": "none"},
         )
