@@ -8,6 +8,7 @@ dependencies:
   - charset-normalizer>=3.4,<4
   - ipykernel>=6.29,<8
   - ipywidgets>=8.1,<9
+  - jinja2>=3.1,<4
   - jupyterlab>=4.6,<5
   - matplotlib-base>=3.10,<4
   - nbformat>=5.10,<6

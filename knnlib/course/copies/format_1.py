@@ -5,8 +5,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode as Cell
-
 _OLD_MODULE = r"knnlib\.(?:widgets\.lesson_\d\d|exercises\.lesson_\d\d|plots\.results)"
 _OLD_IMPORT = re.compile(rf"^( *)from {_OLD_MODULE} import (\w+(?: as \w+)?(?:, *\w+(?: as \w+)?)*)", re.M)
 _NEW_HOMES = {
@@ -26,10 +24,9 @@ _NEW_HOMES = {
 }
 
 
-def record(name: Path) -> dict[str, Any]:
-    """The record that this notebook would have carried, from the fingerprints of that version's cells."""
-    bases = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))
-    return {"format": 1, "edition": None, "cells": bases.get(name.as_posix(), {})}
+def base(name: Path) -> dict[str, str]:
+    """The fingerprints of the cells that this notebook had in that version."""
+    return json.loads(Path(__file__).with_suffix(".json").read_bytes()).get(name.as_posix(), {})
 
 
 def has_old_imports(content: bytes) -> bool:
@@ -37,7 +34,7 @@ def has_old_imports(content: bytes) -> bool:
     return bool(re.search(_OLD_MODULE.encode(), content))
 
 
-def move_imports(cells: list[Cell]) -> bool:
+def move_imports(cells: list[Any]) -> bool:
     """Make the cells import each name from its new home. Did any change?"""
     before = [cell.source for cell in cells]
     for cell in cells:
