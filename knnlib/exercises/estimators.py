@@ -63,7 +63,10 @@ def _outline(model: Any) -> dict[str, str]:
             minkowski = {"1": "manhattan", "2": "euclidean"}.get(power, f"minkowski, with p as {power}")
             settings["metric"] = _METRICS[metric] or minkowski
         for name, value in settings.items():
-            if name not in _HARMLESS:
+            if isinstance(value, BaseEstimator):
+                inside = f" (inside `{type(step).__name__}`)"
+                outline |= {part + inside: words for part, words in _outline(value).items()}
+            elif name not in _HARMLESS:
                 part = f"`{name}` of `{type(step).__name__}`"
                 outline[part] = searched.get(prefix + name) or show(plain(value))
     if search:

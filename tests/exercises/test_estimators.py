@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold
+from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV, KFold, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier as Neighbours
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -29,6 +29,13 @@ PIPELINE = Model(
 FITTED = Model("fitted", solution=START + "model.fit(X, y)", hints=[])
 SEARCH = Model("search", solution=START + f"model = GridSearchCV(model, {{'{K}': [1, 3, 5]}})", hints=[])
 FITTED_SEARCH = Model("fitted_search", solution=SEARCH.solution + ".fit(X, y)", hints=[])
+WRAPPED = Model(
+    "wrapped",
+    solution=START
+    + "from sklearn.model_selection import FixedThresholdClassifier\n"
+    + "model = FixedThresholdClassifier(model, threshold=0.1)",
+    hints=[],
+)
 
 
 def scaled(k=7, **settings):
@@ -46,6 +53,7 @@ def named():
         (PIPELINE, scaled(np.int64(7), metric="euclidean", n_jobs=2, algorithm="brute")),
         (PIPELINE, scaled(p=2.0)),
         (PIPELINE, scaled().fit(X, y)),
+        (WRAPPED, FixedThresholdClassifier(named(), threshold=0.1)),
         (FITTED, named().fit(X, y)),
         (SEARCH, GridSearchCV(scaled(5), {K: range(1, 6, 2)}, cv=5, scoring="accuracy")),
         (SEARCH, GridSearchCV(named(), [{"knn__n_neighbors": np.array([5, 3, 1])}], cv=StratifiedKFold(5))),
@@ -73,6 +81,9 @@ def test_the_same_model_passes_however_it_is_written(exercise, model):
         (PIPELINE, make_pipeline(StandardScaler(), ...), "still waiting"),
         (PIPELINE, Pipeline([]), "(name, step) pairs"),
         (PIPELINE, 0.97, "the scikit-learn model itself"),
+        (WRAPPED, FixedThresholdClassifier(scaled(5), threshold=0.1), "(inside `FixedThresholdClassifier`)"),
+        (WRAPPED, FixedThresholdClassifier(Neighbours(7), threshold=0.1), "steps or their order (inside"),
+        (WRAPPED, FixedThresholdClassifier(scaled()), "`threshold`"),
         (FITTED, scaled(), "not fitted yet"),
         (FITTED, scaled().fit(X[:10], y[:10]), "10 rows of 3 columns"),
         (FITTED, scaled().fit(X * 2, y), "other numbers"),
