@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
+from sklearn.metrics import confusion_matrix
 
 from knnlib.plots.curves import line
 from knnlib.plots.theme import GREY, INK, PURPLE
@@ -33,7 +34,7 @@ def short_names(labels: Iterable) -> list[str]:
 
 def confusion(ax: Axes, truth: ArrayLike, predicted: ArrayLike) -> None:
     """Count the rows by true and predicted class, with each class's recall at the right."""
-    confusion_axes(ax, truth, np.r_[truth, predicted])(predicted)
+    confusion_axes(ax, truth, [*pd.Series(truth), *pd.Series(predicted)])(predicted)
 
 
 def confusion_axes(ax: Axes, truth: ArrayLike, labels: ArrayLike) -> Draw:
@@ -41,7 +42,7 @@ def confusion_axes(ax: Axes, truth: ArrayLike, labels: ArrayLike) -> Draw:
     commonest = pd.Series(labels).value_counts(sort=False).sort_values(ascending=False, kind="stable").index
     classes = (commonest if len(commonest) <= MOST_CLASSES else commonest[: MOST_CLASSES - 1]).sort_values()
     names = short_names(classes) + ["(others)"] * (len(classes) < len(commonest))
-    n, true = len(names), np.asarray(truth)
+    n, true = len(names), pd.Series(truth).to_numpy()
     size = 11 if n <= 6 else 9
     slant: Any = (
         {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if n * max(map(len, names)) > 26 else {}
@@ -59,7 +60,8 @@ def confusion_axes(ax: Axes, truth: ArrayLike, labels: ArrayLike) -> Draw:
     totals = np.bincount(rows, minlength=n)
 
     def fill(predicted: ArrayLike) -> None:
-        counts = np.bincount(rows * n + classes.get_indexer(predicted) % n, minlength=n * n).reshape(n, n)
+        guessed = pd.Series(predicted).to_numpy()
+        counts = confusion_matrix(rows, classes.get_indexer(guessed) % n, labels=range(max(n, 2)))[:n, :n]
         shares = counts / np.maximum(totals, 1)[:, None]
         depth = np.where(counts, 0.15 + 0.85 * shares, 0).reshape(-1, 1)
         colours = 0.96 + depth * (np.array(to_rgb(PURPLE)) - 0.96)
@@ -69,7 +71,7 @@ def confusion_axes(ax: Axes, truth: ArrayLike, labels: ArrayLike) -> Draw:
             ax.text(
                 column, row, counts[row, column], color="white" if shares[row, column] > 0.75 else INK, **look
             )
-        for row, hits in enumerate(np.bincount(rows, true == np.asarray(predicted), n)):
+        for row, hits in enumerate(np.bincount(rows, true == guessed, n)):
             recall = f"{hits / totals[row]:.0%}" if totals[row] else "no rows"
             ax.text(1.125 * n - 0.5, row, recall, **look)
 
@@ -86,6 +88,9 @@ def residual_axes(ax: Axes, truth: ArrayLike, candidates: ArrayLike, name: str =
     reach = np.abs(np.subtract(truth, candidates)).max()
     ax.update_datalim([(np.min(candidates), -reach), (np.max(candidates), reach)])
     ax.autoscale_view()
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter("{x:,.10g}")  # prices in full
+    ax.locator_params(axis="x", nbins=5)
     ax.axhline(0, color=GREY, lw=1)
     ax.set_xlabel(f"predicted {short(name, 32)}", parse_math=False)
     ax.set(ylabel="true − predicted", title="Residuals")

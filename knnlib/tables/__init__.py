@@ -1,8 +1,14 @@
-"""The user's file as features and a target."""
+"""The user's file as features and a target.
 
-from knnlib.tables.columns import unguard
-from knnlib.tables.sheets import read_cells, write_csv
-from knnlib.tables.table import PENGUINS, Progress, Source, Table, count, read_source, read_table
+`files` gives rows of text, `layout` finds the table among them, `source` reads its columns, and `table`
+picks the target and the features.
+"""
+
+from knnlib.tables.files import read_cells, write_csv
+from knnlib.tables.source import Progress, Source, read_source
+from knnlib.tables.spelling import unguard
+from knnlib.tables.table import PENGUINS, Table, read_table
+from knnlib.tables.wording import count
 
 __all__ = [
     "PENGUINS",

@@ -1,206 +1,164 @@
-"""One column of the user's file: what its cells mean, whether it makes a feature, and its numbers for kNN."""
+"""One column of the user's file: its cells as numbers or as labels, and which of them are gaps."""
 
-import math
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import compress
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-# "None" and "-" are not here, because they are real classes in real files.
-MISSING = frozenset(["", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"])
-MOST_CATEGORIES = 100
+from knnlib.tables.spelling import GAPS, TWO_WAYS, decimal_mark, key, number, split_unit, tidy, unguard
+from knnlib.tables.wording import listing, quoted
 
-_THOUSANDS = {".": ", '’\xa0\u202f", ",": ". '’\xa0\u202f"}
-_SPELLING = {
-    mark: re.compile(rf"[+-]?(\d*|[1-9]\d?\d?([{gap}]\d\d\d?)*[{gap}]\d\d\d)([{mark}]\d*)?([eE][+-]?\d+)?")
-    for mark, gap in _THOUSANDS.items()
-}
-_PLAIN = {mark: str.maketrans(mark, ".", gap) for mark, gap in _THOUSANDS.items()}
-_TYPOGRAPHY = str.maketrans("−．，", "-.,")
-_ACCOUNTANTS = re.compile(r"\((.+)\)|(.+[.,]\d+)-")
-TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_UNIT = re.compile(r"^-?([$€£¥] ?)\d|\d(\s?[$€£¥%]|\s?°[CF]?|\s[^\W\d_]{1,6}[²³]?)$")
-_DATE = re.compile(
-    r"\d{1,4}[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{1,4}\b|\d\d?:\d\d|\w{3,9} \d\d?, \d{4}|\d{4}-\d\d$"
-)
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_])|[a-z]I[dD]$")
-_COUNTER_NAME = re.compile(r"(?i)(^|[\W_])(no|nr|number|code|index|row|#)\.?$|^column 1$|^unnamed")
+FEW_VALUES = 10
+_DASHES = frozenset(["-", "--", "–", "—", "."])
+_PADDED = re.compile(r"0\d{3,}")  # such as the postcode 00501, which is a label and no amount
+_TWO_NUMBERS = re.compile(r"-?\d[\d.,]* +-?\d[\d.,]*")
+_USUAL_CODE = re.compile(r"-9+|-\d00+|-?(99+(\.9+)?|888+|777+)")
 
 
-def tidy(text: str) -> str:
-    """The text with single spaces, and with accents stored in one way."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
-
-
-def key(text: str) -> str:
-    """What remains of a name or label when case and spacing do not count."""
-    return "".join(unicodedata.normalize("NFKC", tidy(text)).casefold().split())
-
-
-def guard(text: str) -> str:
-    """The text, behind an apostrophe if it would otherwise pass for a formula, a number or a gap."""
-    risky = text.lstrip().startswith(tuple("=+-@'")) or text in MISSING or is_number(text)
-    return f"'{text}" if text and risky else text
-
-
-def unguard(text: str) -> str:
-    """The text as it was before `guard`."""
-    return text[1:] if guard(text[1:]) == text else text
-
-
-def number(text: str, decimal: str = ".") -> float:
-    """The number that `text` spells, or NaN. `decimal` settles spellings with two readings, such as 1,234."""
-    try:
-        if "_" not in text and (decimal == "." or "." not in text):
-            value = float(text.replace(decimal, "."))
-            return value if math.isfinite(value) else math.nan
-    except ValueError:
-        pass
-    if not text.isascii():
-        text = text.translate(_TYPOGRAPHY)
-    if negative := _ACCOUNTANTS.fullmatch(text):
-        text = f"-{negative[1] or negative[2]}"
-    for mark in (decimal, ".", ","):
-        if _SPELLING[mark].fullmatch(text) and re.match(r"[+-]?[.,]?\d", text):
-            value = float(text.translate(_PLAIN[mark]))
-            return value if math.isfinite(value) else math.nan
-    return math.nan
-
-
-def is_number(text: str) -> bool:
-    """Whether the text spells a number, with or without a unit."""
-    return not math.isnan(number(text.replace(unit_of([text]), "")))
-
-
-def unit_of(cells: Sequence[str]) -> str:
-    """The currency sign or unit that most cells carry beside their number, or nothing."""
-    sample = [cell for cell in cells[:200] if cell not in MISSING]
-    units = Counter(found[1] or found[2] for cell in sample if (found := _UNIT.search(cell)))
-    return next((unit for unit, count in units.most_common(1) if count > len(sample) / 2), "")
-
-
-def decimal_marks(cells: Sequence[str]) -> tuple[set[str], int | None]:
-    """The decimal marks that a numeric column proves, and the position of a cell that reads in two ways."""
-    sample = [cell for cell in cells[:: len(cells) // 200 + 1] if cell not in MISSING]
-    if sum(map(is_number, sample)) <= len(sample) / 2:
-        return set(), None
-    unit, everything, marks, unsure = unit_of(cells), "".join(cells), set(), None
-    if "." in everything or "," in everything:
-        for position, cell in enumerate(cell.replace(unit, "") for cell in cells):
-            if TWO_WAYS.fullmatch(cell):
-                unsure = position if unsure is None else unsure
-            elif ("." in cell or "," in cell) and not math.isnan(number(cell)):
-                marks.add("." if _SPELLING["."].fullmatch(cell.strip("()−-")) else ",")
-                if len(marks) == 2 or not ("." in everything and "," in everything):
-                    break
-    return marks, unsure
-
-
-@dataclass
 class Column:
-    """A column's cells as written and as numbers. `objection` says why it is no feature by default."""
+    """A column's `cells` as written, and its `numbers`, with NaN for a gap or a word.
 
-    name: str
-    cells: NDArray
-    numbers: NDArray
-    numeric: bool
-    unit: str
-    objection: str
+    Most work is done once for each of the distinct `texts`. `places` says which of them each row holds.
+    """
 
-    def labels(self, exact: bool = False) -> tuple[NDArray, list[str]]:
-        """Each cell as a label in its commonest spelling (None if missing), and the spellings merged."""
-        cells = self.cells.tolist()
-        chosen: dict[str | float, str] = {}
-        spelling, merged = {}, []
-        value = dict(zip(cells, self.numbers.tolist(), strict=True)) if self.numeric else {}
-        for cell, _ in Counter(cell for cell in cells if cell not in MISSING).most_common():
-            label, amount = unguard(tidy(cell)), value.get(cell, math.nan)
-            alike = amount if not math.isnan(amount) else label if exact else key(label)
-            spelling[cell] = chosen.setdefault(alike, label)
-            if spelling[cell] != label and math.isnan(amount):
-                merged.append(f"{label!r} as {spelling[cell]!r}")
-        return np.array([spelling.get(cell) for cell in cells], dtype=object), merged
+    def __init__(self, name: str, cells: Sequence[str], gaps: Collection[str] = GAPS) -> None:
+        self.name, self.gaps = name, gaps
+        self.places, written = pd.factorize(np.array(cells, dtype=object))
+        self.written = written.astype(np.dtypes.StringDType())
+        self.counts = np.bincount(self.places)
+        self.codes: list[float] = []
+        self.unit, self.decimal, self.numeric = "", ".", False
+        self.values = np.full(len(written), np.nan)
+
+    @property
+    def cells(self) -> NDArray:
+        return self.written[self.places]
+
+    @property
+    def texts(self) -> list[str]:
+        return np.strings.strip(self.written).tolist()
+
+    @property
+    def numbers(self) -> NDArray:
+        return self.values[self.places]
+
+    def words(self) -> Counter[str]:
+        """The cells that are neither numbers nor known gaps, and how often each occurs."""
+        words: Counter[str] = Counter()
+        for place in np.flatnonzero(np.isnan(self.values)):
+            text = self.written[place].strip()
+            if text not in self.gaps and text not in GAPS and number(text, self.decimal) not in self.codes:
+                words[text] += int(self.counts[place])
+        return words
+
+    def run_together(self) -> NDArray:
+        """Which rows hold two numbers in this one cell, so that the cells after it are out of place."""
+        joined = [word for word in self.words() if _TWO_NUMBERS.fullmatch(word)] if self.numeric else []
+        return np.isin(np.strings.strip(self.written), joined)[self.places]
+
+    def decimal_evidence(self) -> tuple[set[str], int | None]:
+        """The decimal marks that the numbers prove, and the first row that can be read in two ways."""
+        texts = [text for text in self.texts if text not in GAPS]
+        sample = [split_unit(text)[0] for text in texts[:: len(texts) // 200 + 1]]
+        if np.isfinite([number(text) for text in sample]).sum() <= len(sample) / 2:
+            return set(), None
+        marks, unsure = set(), None
+        present = {mark for mark in ".," if mark in "".join(texts)}
+        for place, text in enumerate(self.texts if present else []):
+            bare = split_unit(text)[0]
+            if unsure is None and TWO_WAYS.fullmatch(bare):
+                unsure = int(np.argmax(self.places == place))
+            if mark := decimal_mark(bare):
+                marks.add(mark)
+            if len(marks) == len(present):
+                break
+        return marks, unsure
+
+    def read_numbers(self, decimal: str) -> None:
+        """Fill in `values` and `unit`, and judge whether the column is `numeric`."""
+        texts = ["" if text in self.gaps else text for text in self.texts]
+        self.decimal, self.values = decimal, np.array([number(text, decimal) for text in texts])
+        self._read_units({place: texts[place] for place in np.flatnonzero(np.isnan(self.values)).tolist()})
+        is_number = ~np.isnan(self.values)
+        found, distinct = self.counts[is_number].sum(), len(np.unique(self.values[is_number]))
+        words = Counter({word: n for word, n in self.words().items() if word not in _DASHES})
+        if distinct > FEW_VALUES:
+            # A few words are slips or remarks. Many different ones make it a column of tags, like tickets.
+            self.numeric = len(words) <= max(3, distinct / 10) or words.total() <= found / 10
+        else:
+            # In 0, 1, 2, 3+ the last is a level like the others, and no slip of the pen.
+            is_level = max(words.values(), default=0) >= max(3, found / 20)
+            self.numeric = found > words.total() and not is_level
+        if self.numeric and not (self.values[is_number] % 1).any() and any(map(_PADDED.fullmatch, texts)):
+            self.numeric = False
+
+    def _read_units(self, unread: dict[int, str]) -> None:
+        """Read the cells that carry the column's commonest unit. Those in another unit stay unread."""
+        by_unit: dict[str, dict[int, float]] = {}
+        for place, text in unread.items():
+            bare, unit = split_unit(text)
+            if unit and not np.isnan(value := number(bare, self.decimal)):
+                by_unit.setdefault(unit, {})[place] = value
+        if not by_unit:
+            return
+        self.unit = max(by_unit, key=lambda unit: self.counts[list(by_unit[unit])].sum())
+        amounts = by_unit[self.unit]
+        if self.unit == "%":  # 25% is 0.25, as a workbook stores it; so is a 25 that has lost its sign
+            amounts |= {
+                place: self.values[place] for place in np.flatnonzero(np.abs(self.values) > 1).tolist()
+            }
+            amounts = {place: float(f"{value / 100:.15g}") for place, value in amounts.items()}
+        self.values[list(amounts)] = list(amounts.values())
+
+    def suspect_codes(self) -> list[float]:
+        """The smallest and the largest number, if they repeat: one of them may stand for "missing"."""
+        numbers = self.numbers[~np.isnan(self.numbers)]
+        ends = {numbers.min(), numbers.max()} if self.numeric else set()
+        return [float(end) for end in ends if (numbers == end).sum() > 1]
+
+    def is_code(self, value: float) -> bool:
+        """Whether the value lies so far from the column's other numbers that it can only mean "missing"."""
+        rest = np.unique(self.values[~np.isnan(self.values) & (self.values != value)])
+        if len(rest) < 2 or value == 0:
+            return False
+        distance, span = max(rest[0] - value, value - rest[-1]), rest[-1] - rest[0]
+        if not _USUAL_CODE.fullmatch(f"{value:.15g}"):
+            return len(rest) > FEW_VALUES and distance > 1000 * span
+        only_negative = value < 0 <= rest[0] and distance > 2 * np.median(np.diff(rest))
+        return bool(only_negative or distance > span)
+
+    def blank(self, codes: Iterable[float]) -> None:
+        """Turn these numbers into gaps."""
+        self.codes = [code for code in codes if code in self.values]
+        self.values[np.isin(self.values, self.codes)] = np.nan
+
+    def labels(self, exact: bool = False) -> tuple[pd.Categorical, list[str]]:
+        """Each cell as a label in its commonest spelling, and the spellings that were merged."""
+        texts = self.texts
+        labels: list[str | None] = [None] * len(texts)
+        chosen: dict[str, str] = {}
+        merged = []
+        for place in np.argsort(-self.counts, kind="stable"):
+            if texts[place] not in self.gaps and not (self.codes and number(texts[place]) in self.codes):
+                label = unguard(tidy(texts[place]))
+                labels[place] = usual = chosen.setdefault(label_key(label, exact), label)
+                if usual != label:
+                    merged.append(f"{quoted(label)} as {quoted(usual)}")
+        return pd.Categorical(np.array(labels, dtype=object))[self.places], merged
 
 
-def read_column(name: str, cells: Sequence[str], decimal: str = ".") -> Column:
-    """Read the cells, and judge what the column holds."""
-    unit = unit_of(cells)
-    bare = [cell.replace(unit, "") for cell in cells] if unit else cells
-    numbers = np.array([number(cell, decimal) for cell in bare], dtype=float)
-    found = numbers[~np.isnan(numbers)]
-    words = Counter(cell for cell in compress(cells, np.isnan(numbers).tolist()) if cell not in MISSING)
-    present = len(found) + words.total()
-    # In 0, 1, 2, 3+ the last is a level like the others, and no slip of the pen.
-    levels = max(words.values(), default=0) >= max(3, present / 20) and len(np.unique(found)) <= 10
-    numeric = len(found) > present / 2 and not levels
-    if present < len(cells) / 2:
-        objection = f"mostly empty ({present:,} of {len(cells):,} filled)" if present else "empty"
-    elif numeric:
-        objection = _against_numbers(name, found)
-    else:
-        objection = _against_text(name, Counter(cell for cell in cells if cell not in MISSING))
-    return Column(
-        name, np.array(cells, dtype=np.dtypes.StringDType()), numbers, numeric, unit.strip(), objection
-    )
+def label_key(label: str, exact: bool) -> str:
+    """What two labels share if they are the same class. 1.0 is 1, but 2.10 is not 2.1 and 01 is not 1."""
+    return label if exact else re.sub(r"^(-?\d+)[.,]00?$", r"\1", key(label))
 
 
-def _against_numbers(name: str, values: NDArray) -> str:
-    distinct = len(np.unique(values))
-    if distinct == 1:
-        return "constant"
-    if (values % 1).any():
-        return ""
-    if re.search(r"(?i)(^|[\W_])(date|timestamp)($|[\W_])", name) and values.min() >= 10_000:
-        return "dates"
-    counter = _COUNTER_NAME.search(name)
-    if np.mean(np.diff(values) == 1) >= 0.9 and (counter or len(values) >= 20):
-        return "counts up like row numbers"
-    if _ID_NAME.search(name) or (counter and distinct > 0.8 * len(values) and values.min() >= 10_000):
-        return "looks like an identifier"
-    return ""
-
-
-def _against_text(name: str, counts: Counter[str]) -> str:
-    distinct, present = len({key(cell) for cell in counts}), counts.total()
-    if distinct == 1:
-        return "constant"
-    if sum(count for cell, count in counts.items() if _DATE.match(cell)) > present / 2:
-        return "dates"
-    if distinct == present > 2 or (distinct > max(10, present / 2)) or _ID_NAME.search(name):
-        wordy = sum(cell.count(" ") for cell in counts) >= 2 * len(counts)
-        return "free text" if wordy else "looks like an identifier"
-    return f"too many categories ({distinct:,})" if distinct > MOST_CATEGORIES else ""
-
-
-def find(name: str, names: Iterable[str]) -> str:
+def column_named(name: object, names: Iterable[str]) -> str:
     """The one of `names` that the user means, whatever the case and spacing."""
-    names = list(names)
-    alike = [name] if name in names else [other for other in names if key(other) == key(str(name))]
+    name, names = str(name), list(names)
+    alike = [name] if name in names else [other for other in names if key(other) == key(name)]
     if len(alike) != 1:
-        raise ValueError(f"There is no column {name!r}. The columns are {listing(map(repr, names), 60)}.")
+        raise ValueError(f"There is no column {name!r}. The columns are {listing(map(quoted, names), 60)}.")
     return alike[0]
-
-
-def listing(items: Iterable[object], most: int = 8) -> str:
-    """The first few items, and how many more there are."""
-    items = list(items)
-    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if items[most:] else "")
-
-
-def encode(name: str, column: Column, categories: Sequence[str] | None, exact: bool = False) -> pd.DataFrame:
-    """The column as numbers: itself, or one 0/1 column per category. A cell that fits neither gives NaN."""
-    if categories is None:
-        return pd.DataFrame({name: column.numbers})
-    alike = str if exact else key
-    place = {alike(category): position for position, category in enumerate(categories)}
-    labels, _ = column.labels(exact)
-    place_of = {label: place.get(alike(label), -1) for label in set(labels) - {None}}
-    rows = np.vstack([np.eye(len(categories)), np.full(len(categories), np.nan)])
-    names = [f"{name} = {category}" for category in categories]
-    return pd.DataFrame(rows[[place_of.get(label, -1) for label in labels]], columns=names)

@@ -19,7 +19,7 @@ def test_an_upload_past_the_size_of_one_message_is_studied(lab):
         repeated = notebook.evaluate("exec(mine.code)")
         expect(app).to_contain_text(repeated)
         app.get_by_role("tab", name="New row").click()
-        app.get_by_role("spinbutton").fill("1")
-        app.get_by_role("spinbutton").press("Enter")
+        app.get_by_role("textbox").fill("2,5")
+        app.get_by_role("textbox").press("Enter")
         expect(app).to_contain_text("Prediction: <b>$low$")
     assert (lab.folder / "uploads" / "a.csv").read_bytes() == data

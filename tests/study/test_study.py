@@ -2,15 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.metrics import confusion_matrix, recall_score
+from sklearn.metrics import balanced_accuracy_score, confusion_matrix, recall_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from knnlib import datasets, read_table, run_study
-from knnlib import study as studies
 from knnlib.plots import results
 from knnlib.plots.figures import new_canvas
+from knnlib.study import run, scoring, splitting
 from knnlib.tables import PENGUINS, write_csv
 
 
@@ -44,7 +44,10 @@ def test_the_score_is_what_scikit_learn_gets_on_the_same_split(table_of, classes
     model, train, test = study.model, study.train, study.test
     assert sorted([*train, *test]) == list(range(200))
     kind = KNeighborsClassifier if classes else KNeighborsRegressor
-    theirs = make_pipeline(StandardScaler(), kind(model.k, metric=model.metric, weights=model.weights))
+    stretch = FunctionTransformer(lambda columns: columns * study.stretch.to_numpy())
+    theirs = make_pipeline(
+        StandardScaler(), stretch, kind(model.k, metric=model.metric, weights=model.weights)
+    )
     predicted = theirs.fit(X[train], y[train]).predict(X[test])
     if classes:
         clear = np.ptp(theirs.predict_proba(X[test]), axis=1) > 1e-9  # the two break ties differently
@@ -77,8 +80,8 @@ def test_the_test_rows_have_no_say_in_the_model(table_of):
     study = run_study(table_of(X, y))
     X.iloc[study.test] *= 1000
     moved = run_study(table_of(X, y))
-    assert moved.model.get_params() == study.model.get_params()
-    assert (moved.model.scale_ == study.model.scale_).all()
+    assert moved.settings == study.settings
+    assert (moved.model["knn"].X_ == study.model["knn"].X_).all()
     assert all((moved.curves[each].scores == study.curves[each].scores).all() for each in study.curves)
     assert moved.score < study.score
 
@@ -88,38 +91,127 @@ def test_copies_neither_leak_nor_narrow_the_interval(table_of):
     once, thrice = run_study(table_of(X, y)), run_study(table_of(np.tile(X, (3, 1)), np.tile(y, 3)))
     assert (once.duplicates, thrice.duplicates) == (0, 240)
     assert not set(thrice.train % 120) & set(thrice.test % 120)
-    assert thrice.model.get_params() == once.model.get_params()
+    assert thrice.settings == once.settings
     assert (thrice.score, *thrice.interval) == pytest.approx((once.score, *once.interval))
     assert "do not show that kNN beats the baseline" in str(thrice)
 
 
 def test_the_rmse_interval_covers_the_truth_about_95_times_in_100():
     errors = np.random.default_rng(0).normal(0, 2, (1000, 80))
-    intervals = np.array([studies._rmse_interval(row**2, np.ones(80)) for row in errors])
+    intervals = np.array([scoring.rmse_interval(row**2, np.ones(80)) for row in errors])
     assert 0.92 < np.mean((intervals[:, 0] < 2) & (intervals[:, 1] > 2)) < 0.97
 
 
 def test_a_large_table_is_sampled_and_says_so(table_of, monkeypatch):
-    monkeypatch.setattr(studies, "MOST_TEST_ROWS", 20)
-    monkeypatch.setattr(studies, "MOST_CHOOSING_ROWS", 120)
+    monkeypatch.setattr(splitting, "MOST_TEST_ROWS", 20)
+    monkeypatch.setattr(run, "MOST_CHOOSING_ROWS", 120)
     shares = []
     study = run_study(table_of(*noisy(400)), progress=lambda share, doing: shares.append(share))
-    assert (len(study.test), len(study.model.X_)) == (20, 380)
+    assert (len(study.test), len(study.stored)) == (20, 380)
     assert "a random 120 training rows" in str(study)
     assert shares == sorted(shares)
     assert shares[-1] == 1
 
 
-def test_a_class_of_one_row_trains_and_is_named(table_of):
-    study = run_study(table_of(noisy(21)[0], ["a", "b"] * 10 + ["lonely"]))
-    assert 20 in study.train
-    assert "Too rare to be among the test rows: 'lonely'" in str(study)
+def test_small_classes_get_their_share_of_the_test_rows(table_of):
+    rng = np.random.default_rng(0)
+    X = np.r_[
+        rng.normal(size=(200, 2)) + np.repeat([[20, 0], [0, 20]], 100, axis=0), rng.normal(size=(200, 2))
+    ]
+    study = run_study(table_of(X, ["a"] * 100 + ["b"] * 100 + [f"rare {i // 2}" for i in range(200)]))
+    assert study.score == pytest.approx(0.5, abs=0.04)
+    assert "Too rare to be among the test rows: 'rare" in str(study)
+
+
+def passengers(n, seed=0):
+    """Few distinct rows: the chance of "yes" is 0.9 or 0.1, so the best accuracy is 90%."""
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame({"deck": rng.integers(1, 4, n), "sex": rng.choice(["f", "m"], n, p=[0.35, 0.65])})
+    return frame.assign(saved=np.where((frame.sex == "f") ^ (rng.random(n) < 0.1), "yes", "no"))
+
+
+def test_few_distinct_rows_are_normal():
+    frame = passengers(800)
+    study = run_study(read_table(frame))
+    assert study.score == pytest.approx(0.9, abs=0.04)
+    assert study.baseline == pytest.approx(np.mean(frame.saved == "no"), abs=0.01)
+    assert np.ptp(study.interval) < 0.1
+
+
+@pytest.mark.parametrize("doubled", [300, 100])
+def test_doubled_records_among_few_distinct_rows_stay_together(doubled):
+    frame = passengers(300)
+    if doubled < 300:  # only another column can show which are the same person
+        frame = frame.assign(fare=np.random.default_rng(1).random(300))
+    table = read_table(pd.concat([frame, frame[:doubled]]), "saved", features=["deck", "sex"])
+    sizes = np.bincount(splitting.copy_groups(table))
+    assert (len(sizes), sum(sizes == 2)) == (300, doubled)
+
+
+def test_one_record_entered_many_times_is_no_crowd(table_of):
+    X, y = noisy(30)
+    assert splitting.copy_groups(table_of(np.tile(X, (20, 1)), np.tile(y, 20))).tolist() == [*range(30)] * 20
+
+
+def test_ten_wins_to_two_losses_beat_the_baseline():
+    truth = np.array(["b"] * 10 + ["a"] * 90)
+    predicted = np.array(["b"] * 12 + ["a"] * 88)
+    scores = scoring.score_classes(truth, predicted, "a", np.arange(100), balanced=False)
+    assert scores.p_value == pytest.approx(2 * (1 + 12 + 66) / 2**12)
+
+
+def test_numbers_are_compared_with_the_baseline_row_by_row():
+    truth, predicted = np.random.default_rng(0).normal(size=(2, 40))
+    paired = stats.ttest_rel((predicted - truth) ** 2, (0.5 - truth) ** 2)
+    assert scoring.score_numbers(truth, predicted, 0.5, np.arange(40)).p_value == pytest.approx(paired.pvalue)
+
+
+def test_balanced_accuracy_finds_a_rare_class(table_of):
+    rng = np.random.default_rng(0)
+    rare = np.arange(800) < 44
+    table = table_of(rng.normal(size=(800, 1)) + 1.2 * rare[:, None], np.where(rare, "rare", "usual"))
+    plain, balanced = run_study(table), run_study(table, measure="balanced accuracy")
+    assert plain.recall["rare"] < 0.2 < 0.5 <= balanced.recall["rare"]
+    assert balanced.score == pytest.approx(balanced_accuracy_score(balanced.truth, balanced.predicted))
+    assert balanced.baseline == pytest.approx(0.5)
+    names = {}
+    exec(balanced.code, names)
+    assert names["predicted"].tolist() == balanced.predicted.tolist()
+
+
+def test_junk_columns_shrink_even_where_no_one_column_tells(table_of):
+    X = np.random.default_rng(0).normal(size=(500, 12))
+    study = run_study(table_of(X, np.where(X[:, 0] * X[:, 1] > 0, "same", "differ")))
+    assert set(study.stretch.nlargest(2).index) == {"f0", "f1"}
+    assert study.score > 0.85
+
+
+def test_gaps_and_categories_are_prepared_from_the_training_rows_as_the_code_says():
+    table = read_table(
+        PENGUINS, "Culmen Depth (mm)", features=["Sex", "Delta 13 C (o/oo)", "Culmen Length (mm)"]
+    )
+    study, names = run_study(table), {}
+    prepared = pd.DataFrame(study.model["prepare"].transform(table.X), columns=study.stretch.index)
+    column = table.X["Delta 13 C (o/oo)"]
+    filled = column.fillna(column.iloc[study.stored].median())
+    training = filled.iloc[study.stored]
+    np.testing.assert_allclose(prepared[column.name], (filled - training.mean()) / training.std(ddof=0))
+    assert set(prepared["Sex = MALE"]) == {0, 1}
+    assert len(study.train) + len(study.test) == 342
+    exec(study.code, names)
+    np.testing.assert_allclose(names["predicted"], study.predicted)
+
+
+def test_a_long_label_is_stored_once(table_of):
+    study = run_study(table_of(noisy(40)[0], ["a", "b" * 2000] * 20))
+    arrays = [study.table.y, study.predicted, *(curve.predictions for curve in study.curves.values())]
+    assert {array.itemsize for array in arrays} == {8}
 
 
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        ("aba", "8 or more rows.*are 3"),
+        ("aba", "8 or more rows.*has 3"),
         ("a" * 12, "nothing to predict"),
         ("abcdefghij", "10 classes"),
         (np.arange(12) * 1e200, "too large"),
@@ -146,17 +238,21 @@ def test_a_new_row_is_explained_by_lines_of_the_file(penguins):
     assert explanation.prediction.startswith("Gentoo")
     assert neighbours["Species"].tolist() == explanation.labels.tolist()
     assert set(neighbours["Island"]) == {"Biscoe"}
-    with pytest.raises(ValueError, match="'Atlantis' in 'Island' is not a known category"):
-        penguins.explain({"Island": "Atlantis", "Culmen Length (mm)": 50})
+    assert penguins.explain({"Island": "Atlantis", "Culmen Length (mm)": 35}).prediction.startswith("Adelie")
+    assert penguins.explain({"Island": "Torgersen", "Culmen Length (mm)": None}).labels.size
+    with pytest.raises(ValueError, match=r"'long' in .* is not a number"):
+        penguins.explain({"Island": "Dream", "Culmen Length (mm)": "long"})
 
 
 def test_a_second_file_is_matched_by_name_and_loses_no_row(tmp_path, penguins):
     path = tmp_path / "new.csv"
     path.write_text("id;ISLAND;culmen length (mm)\n007;Biscoe;50,5\n=1+1;Dream;\n12;Torgersen;36\n13;Dream\n")
     result = penguins.predict(path)
-    assert result["id"].tolist()[:3] == ["007", "=1+1", 12]
-    assert result["predicted Species"].str[:6].fillna("").tolist() == ["Gentoo", "", "Adelie", ""]
-    assert result["problem"].tolist() == ["", "no value in 'Culmen Length (mm)'", "", "line 5: too few cells"]
+    assert result["id"].tolist() == ["007", "=1+1", "12", "13"]
+    assert result["predicted Species"].notna().tolist() == [True, True, True, False]
+    assert result["predicted Species"].loc[[2, 4]].str[:6].tolist() == ["Gentoo", "Adelie"]
+    filled = "no value in 'Culmen Length (mm)', so filled in"
+    assert result["problem"].tolist() == ["", filled, "", "line 5: too few cells"]
     path.write_text("Island,beak\nBiscoe,50\n")
     with pytest.raises(ValueError, match=r"no column 'Culmen Length \(mm\)'"):
         penguins.predict(path)

@@ -9,14 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knnlib import read_table
-from knnlib.tables import PENGUINS, sheets, write_csv
-from knnlib.tables.columns import key, number, tidy
+from knnlib.tables import PENGUINS, files, write_csv
+from knnlib.tables.spelling import is_number, key, number, tidy
 
 NAMES = ["Größe", "mass", "kind"]
 VALUES = [[1.5, 3750], [2.25, 950], [-0.5, 12500], [3.125, 4100], [4.5, 800], [5.5, 5000]]
 LABELS = ["Adélie", "None"] * 3
 PLAIN = "Größe,mass,kind\n" + "".join(f"{a},{b},{c}\n" for (a, b), c in zip(VALUES, LABELS, strict=True))
 BODY = PLAIN.partition("\n")[2]
+SCORES = "".join(f"{i * 1.5},{40 + 7 * i}\n" for i in range(8))
 EUROPEAN = PLAIN.replace(",", ";").replace(".", ",")
 
 
@@ -71,6 +72,15 @@ SAME = {
     "minus sign": PLAIN.replace("-", "−"),
     "accountants": PLAIN.replace("-0.5", "(0.5)"),
     "currency": "Größe,mass,kind\n" + BODY.replace("0,", "0 €,"),
+    "a unit with no space": "Größe,mass,kind\n" + BODY.replace("0,", "0kg,"),
+    "a unit on one number": PLAIN.replace("950", "950kg"),
+    "percentages": PLAIN.replace("1.5,", "150%,")
+    .replace("2.25", "225%")
+    .replace("3.125", "312.5 %")
+    .replace("4.5", "450%")
+    .replace("5.5", "550"),
+    "arff": "% birds\n@RELATION b\n@attribute 'Größe' real\n@attribute mass numeric\n"
+    "@attribute kind {Adélie,None}\n\n@data\n" + BODY.replace("None", "'None'") + "%\n",
     "total": PLAIN + "Total,27100,all\n",
     "row names from R": "Größe,mass,kind\n" + "".join(f"r{i},{r}\n" for i, r in enumerate(BODY.split())),
 }
@@ -101,7 +111,15 @@ def test_workbook_takes_the_largest_sheet_and_says_so(tmp_path):
     ("text", "names", "rows"),
     [
         (BODY, ["column 1", "column 2"], 6),
-        ("oops,1,None\n" + BODY, ["column 1", "column 2"], 6),
+        ("oops,1,None\n" + BODY, ["column 1", "column 2"], 7),
+        ("hours,score\n3.5,absent\n" + SCORES, ["hours"], 8),
+        (
+            "name,hours,score\nAl,ill,absent\n" + SCORES.replace("\n", "\nx,", 7).join(["y,", ""]),
+            ["name", "hours"],
+            8,
+        ),
+        ("Author:,Al\nhours,score\n" + SCORES, ["hours"], 8),
+        ("3.5,absent\n" + SCORES, ["column 1"], 8),
         ("0.1,7,rare\n" + BODY, ["column 1", "column 2"], 7),
         ("x,y,None\n" + BODY, ["x", "y"], 6),
         ("0,1,2,target\n" + "5,3,9,a\n4,8,1,b\n" * 3, ["0", "1", "2"], 6),
@@ -118,17 +136,20 @@ def test_header_or_none(read, text, names, rows):
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN"])
-def test_a_missing_value_costs_its_row(read, gap):
+def test_a_gap_costs_its_row_only_in_the_target(read, gap):
     table = read(PLAIN.replace("950", gap).replace("800,Adélie", f"800,{gap}"))
-    assert table.report.rows == {"no value in 'mass'": [3], "no value in 'kind'": [6]}
-    assert table.lines.tolist() == [2, 4, 5, 7]
+    assert (table.report.rows, table.report.gaps) == ({"no value in 'kind'": [6]}, {"mass": 1})
+    assert table.lines.tolist() == [2, 3, 4, 5, 7]
+    assert table.X["mass"].isna().tolist() == [False, True, False, False, False]
 
 
 def test_every_line_is_used_or_reported(read):
-    table = read("Title,,\n" + PLAIN.replace("950", "lost") + "\nPart 2,,\n" + PLAIN + "1,2\n1,2,3,None\n")
+    table = read(
+        "Title,,\n" + PLAIN.replace("2.25,950", "2.25 9,") + "\nPart 2,,\n" + PLAIN + "1,2\n1,2,3,None\n"
+    )
     assert table.report.rows == {
         "above the table": [1],
-        "'lost' in 'mass' is not a number": [4],
+        "two numbers in one cell": [4],
         "blank": [9],
         "only a title or note": [10],
         "repeats the header": [11],
@@ -160,8 +181,55 @@ def test_what_is_ambiguous_names_the_argument_that_settles_it(read, text, messag
     assert read(text, **options).X.iloc[0, 0] == first
 
 
-def test_another_code_page_can_be_named(read):
-    assert read("x,вид\n1,кот\n5,пёс\n".encode("cp1251"), encoding="cp1251").y.tolist() == ["кот", "пёс"]
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "длина вид кошка собака"),
+        ("cp1253", "μήκος είδος γάτα σκύλος"),
+        ("cp932", "長さ 種類 ねこ いぬ"),
+        ("utf-8-sig", "długość gatunek żółw źrebię"),
+    ],
+)
+def test_an_encoding_is_found_or_can_be_named(read, encoding, words):
+    size, kind, one, other = words.split()
+    data = (f"{size},{kind}\n" + f"1.5,{one}\n5,{other}\n" * 3).encode(encoding)
+    for table in (read(data), read(data, encoding=encoding)):
+        assert [*table.features, table.target, *table.y[:2]] == [size, kind, one, other]
+
+
+def test_an_accent_far_down_a_file_is_read(read):
+    assert (
+        read(("x,kind\n" + "1.25,abc\n2.5,xyz\n" * 20_000 + "3,Adélie\n").encode("cp1252")).y[-1] == "Adélie"
+    )
+
+
+def test_spaces_with_one_tab_before_a_quoted_name(read):
+    rows = [f'{18 + i / 2}   {4 + i % 3}   307.0   {3500 + 7 * i}.\t"car number {i}"\n' for i in range(12)]
+    table = read("".join(rows), "column 1")
+    assert (table.features, table.y[1]) == (["column 2", "column 4"], 18.5)
+
+
+def test_a_zip_is_named_with_what_it_holds(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("train.csv", PLAIN)
+    with pytest.raises(ValueError, match=r"zip archive that holds train\.csv"):
+        read_table(tmp_path / "a.zip")
+
+
+def test_a_dataframe_is_read_exactly():
+    frame = pd.DataFrame(
+        {
+            "x": [1.234, None, 2.5, 0.1 + 0.2],
+            "on": [True, False] * 2,
+            "deck": pd.Categorical([3, 1, 1, 3]),
+            7: [0, 1, 1, 0],
+        },
+        index=list("abcd"),
+    )
+    table = read_table(frame, 7)
+    np.testing.assert_array_equal(table.X["x"], frame["x"])
+    assert table.categories == {"x": None, "on": ["False", "True"], "deck": ["1", "3"]}
+    assert (table.y.tolist(), table.lines.tolist()) == ([0, 1, 1, 0], [0, 1, 2, 3])
 
 
 @pytest.mark.parametrize(
@@ -177,9 +245,12 @@ def test_another_code_page_can_be_named(read):
         (PLAIN.replace("950,", '950,"'), {}, "Line 3.*quote"),
         (PLAIN.replace(".", ",").replace("-", ""), {"header": 1, "separator": ";"}, "one column"),
         ("x,y,kind\n1,5,2,5,a\n3,5,4,5,b\n", {}, "3 names.*5 cells"),
-        ("x,y,kind\n1,,a\n,2,b\n3,,a\n,5,b\n", {}, "No row is complete"),
+        (PLAIN, {"encoding": "ascii"}, "Line 1 is not text in ascii"),
+        (PLAIN, {"encoding": "klingon"}, "no encoding 'klingon'"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), {}, "PNG picture"),
+        ('[{"x": 1, "kind": "a"}]', {}, "JSON"),
         (b"PK\3\4 cut short", {}, "workbook cannot be read"),
-        (b"\xd0\xcf\x11\xe0" + bytes(500), {}, "neither an xlsx"),
+        (b"\xd0\xcf\x11\xe0" + bytes(500), {}, "workbook cannot be read"),
         (("1," * 5_000 + "a\n") * 2, {}, "5,001 columns"),
         ("1," * 150_000, {}, "limit is 5,000"),
     ],
@@ -200,7 +271,7 @@ def test_size_limits(tmp_path, monkeypatch):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(ValueError, match="702,000,000 cells"):
         read_table(tmp_path / "far.xlsx")
-    monkeypatch.setattr(sheets, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(files, "MOST_BYTES", 10**6)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", bytes(2 * 10**6))
     with pytest.raises(ValueError, match="when unpacked"):
@@ -209,13 +280,16 @@ def test_size_limits(tmp_path, monkeypatch):
 
 def test_penguins_columns_are_judged():
     table = read_table(PENGUINS, " species")
-    assert table.X.shape == (330, 6)
+    assert table.X.shape == (344, 10)
     reasons = table.report.columns
     assert reasons["Sample Number"] == "counts up like row numbers"
     assert reasons["Individual ID"] == "looks like an identifier"
-    assert (reasons["Date Egg"], reasons["Region"]) == ("dates", "constant")
-    assert reasons["Comments"].startswith("mostly empty")
-    assert reasons["Island"].startswith("categories")
+    assert (reasons["Date Egg"], reasons["Region"], reasons["Comments"]) == (
+        "dates",
+        "constant",
+        "mostly empty",
+    )
+    assert table.categories["Island"] == ["Biscoe", "Dream", "Torgersen"]
 
 
 def test_other_columns_are_judged(read):
@@ -225,13 +299,13 @@ def test_other_columns_are_judged(read):
         "PatientID": "looks like an identifier",
         "remark": "free text",
         "spare": "empty",
-        "children": "categories, used only when chosen",
     }
+    assert table.categories == {"children": ["1", "2", "3+"], "x": None}
 
 
-def test_categories_become_one_column_each(read):
+def test_categories_keep_their_column_and_their_gaps(read):
     table = read("colour,kind\nred,a\nblue,b\nRed,a\n?,b\n")
-    assert table.X.to_dict("list") == {"colour = blue": [0, 1, 0], "colour = red": [1, 0, 1]}
+    assert table.X["colour"].astype(object).fillna("gap").tolist() == ["red", "blue", "red", "gap"]
 
 
 @pytest.mark.parametrize(
@@ -240,7 +314,9 @@ def test_categories_become_one_column_each(read):
         ("0 1 1.0 0 oops 1", None, [0, 1, 1, 0, 1]),
         ("1 2 None 1 None 2", None, ["1", "2", "None", "1", "None", "2"]),
         ("0.5 1 2 3 4 5", None, [0.5, 1, 2, 3, 4, 5]),
-        ("0.5 1 0.50 1 1 1", "classes", ["0.5", "1", "0.5", "1", "1", "1"]),
+        ("2.1 2.10 2.1 3 3 3", "classes", ["2.1", "2.10", "2.1", "3", "3", "3"]),
+        ("01 001 01 001 2 2", None, ["01", "001", "01", "001", "2", "2"]),
+        ("+1 -1 +1 -1 -1 -1", None, [1, -1, 1, -1, -1, -1]),
     ],
 )
 def test_numeric_targets(read, cells, task, y):
@@ -254,12 +330,24 @@ def test_near_numbers_are_not_numbers(text):
     assert np.isnan(number(text, ","))
 
 
-def test_saved_text_is_no_formula_and_numbers_stay_numbers(tmp_path):
-    labels = ["=1+1", "+a", "-b", "@c", "NA", "007", "'d", "\t=e"]
-    write_csv(pd.DataFrame({"=x": -1.5, "label": labels}), tmp_path / "a.csv")
+def test_only_what_a_spreadsheet_would_run_is_guarded(tmp_path):
+    formulas, harmless = (
+        ["=1+1", "+a", "-b", "@c", "\t=e", "-1+2"],
+        ["NA", "007", "'d", "-", "-1.5", "+3", "-5%"],
+    )
+    write_csv(pd.DataFrame({"=x": -1.5, "label": formulas + harmless}), tmp_path / "a.csv", separator=";")
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.reader(file, quoting=csv.QUOTE_NONNUMERIC))
-    assert rows == [["'=x", "label"], *[[-1.5, f"'{label}"] for label in labels]]
+        header, *rows = csv.reader(file, delimiter=";", quoting=csv.QUOTE_NONNUMERIC)
+    assert header == ["'=x", "label"]
+    assert rows == [[-1.5, label] for label in [f"'{each}" for each in formulas] + harmless]
+    with pytest.raises(ValueError, match="not be a workbook"):
+        write_csv(pd.DataFrame({"x": [1]}), tmp_path / "a.xlsx")
+
+
+def test_a_file_saved_by_version_0_1_reads_back(read):
+    saved = """"'=x","label"\r\n1.5,"'007"\r\n2.5,"'NA"\r\n4.0,"''d"\r\n3.0,"'-b"\r\n"""
+    table = read(saved.encode("utf-8-sig"))
+    assert (table.features, table.y.tolist()) == (["=x"], ["007", "NA", "'d", "-b"])
 
 
 def test_saving_asks_before_replacing(tmp_path):
@@ -272,7 +360,9 @@ def test_saving_asks_before_replacing(tmp_path):
     assert pd.read_csv(path).to_dict("list") == {"x": [1]}
 
 
-TEXTS = st.text("ab1.=+-@'\",;| é$NA?", min_size=1, max_size=5).filter(lambda text: tidy(text) == text)
+TEXTS = st.text("ab1.=+-@'\",;| é$NA?", min_size=1, max_size=5).filter(
+    lambda text: tidy(text) == text and not is_number(text)
+)
 NUMBERS = st.floats(-1e9, 1e9) | st.integers(-9999, 9999).map(lambda n: n / 1000)
 
 
@@ -283,7 +373,7 @@ def test_what_is_saved_reads_back(tmp_path_factory, data, texts):
     frame = pd.DataFrame(data.draw(st.lists(row, min_size=1, max_size=8)), columns=texts[:3])
     path = tmp_path_factory.getbasetemp() / "points.csv"
     write_csv(frame, path, overwrite=True)
-    table = read_table(path, features=texts[:2])
+    table = read_table(path, features=texts[:2], task="classes", missing=[])
     assert [*table.X, table.target] == texts[:3]
     assert table.X.to_numpy().tolist() == frame.iloc[:, :2].to_numpy().tolist()
-    assert table.y.tolist() == frame.iloc[:, 2].tolist()
+    assert list(map(str, table.y)) == frame.iloc[:, 2].tolist()

@@ -1,13 +1,14 @@
+import re
 from pathlib import Path
 
 import ipywidgets
-import numpy as np
 import pandas as pd
 import pytest
 
 from knnlib import widgets
 from knnlib.widgets.live import Live
 from knnlib.widgets.own_data.inputs import FileChooser, keep
+from knnlib.widgets.own_data.pages import Words
 from tests.driving import parts
 
 MARKUP = "<img src=x>$a^$"
@@ -43,7 +44,7 @@ def click(widget, description):
 
 def test_it_opens_on_the_penguins_with_reasons_for_what_is_not_ticked():
     app = widgets.own_data()
-    assert (app.study.table.target, len(app.features.value)) == ("Species", 6)
+    assert (app.study.table.target, len(app.features.value)) == ("Species", 10)
     assert dict(app.features.choices)["Date Egg"] == "dates"
 
 
@@ -75,7 +76,7 @@ def test_trouble_is_shown_and_can_be_put_right():
     app = widgets.own_data("absent.csv")
     assert "There is no file" in app.report.value and app.run.disabled
     app.file.path.value = "odd.csv"
-    assert "decimal=" in app.report.value
+    assert "Choose the decimal mark" in app.report.value and "decimal=" not in app.report.value
     next(part for part in parts(app, ipywidgets.Dropdown) if part.description == "decimal").value = ","
     app.task.value = "numbers"
     app.run.click()
@@ -91,9 +92,7 @@ def test_a_misspelt_target_lists_the_columns():
 
 def test_the_explorer_gets_no_test_rows(app):
     [explorer] = parts(page(app, "Explorer"), Live)
-    drawn = np.concatenate(
-        [line.get_ydata() for line in explorer.axes[0].lines if line.get_linestyle() == "None"]
-    )
+    drawn = explorer.X["size"]
     sizes = app.table.X["size"]
     assert set(sizes[app.study.train]) <= set(drawn)
     assert not set(sizes[app.study.test]) & set(drawn)
@@ -101,11 +100,59 @@ def test_the_explorer_gets_no_test_rows(app):
 
 def test_a_typed_row_is_predicted(app):
     shown = page(app, "New row")
-    size = list(parts(shown, ipywidgets.FloatText))[1]
-    size.value = 0
+    size = list(parts(shown, ipywidgets.Text))[1]
+    size.value = "2,5"
     assert "Prediction: =low" in words(shown)
-    size.value = 13
+    size.value = "13"
     assert "Prediction: &lt;img" in words(shown)
+    size.value = "big"
+    assert "is not a number" in words(shown)
+
+
+@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n" + bytes(99), b"one\ncolumn\nonly\n"])
+def test_a_wrong_file_leaves_the_study_and_its_ticks(app, content):
+    app.features.value = ["size"]
+    app.run.click()
+    study = app.study
+    app.file.path.value = str(keep("wrong.csv", content))
+    assert "alert" in app.report.value and "Still in use: mine.csv" in app.report.value
+    assert (app.study, app.features.value) == (study, ["size"])
+
+
+def test_ticks_come_back_with_their_file(app):
+    Path("other.csv").write_text("a,b\n1,x\n5,y\n")
+    app.features.value = ["size"]
+    app.file.path.value = "other.csv"
+    app.file.path.value = "mine.csv"
+    assert app.table.features == ["size"]
+
+
+def test_any_error_is_shown():
+    shown = Words()
+    shown.attempt(lambda: 1 / 0)
+    assert "ZeroDivisionError" in shown.value
+
+
+def test_prices_are_written_in_full_and_the_explorer_opens_on_measurements():
+    rows = [
+        f"{i % 2},{'ab'[i % 3 > 0]},{i * 7 % 40}.5,{i * 11 % 40}.5,{(5 + i % 2) * 10**5 + i**3}\n"
+        for i in range(40)
+    ]
+    Path("homes.csv").write_text("garden,street,area,age,price\n" + "".join(rows))
+    app = widgets.own_data("homes.csv")
+    app.run.click()
+    [chooser] = parts(page(app, "Second file"), FileChooser)
+    chooser.path.value = "homes.csv"
+    for title in ("Result", "New row", "Second file"):
+        assert not re.search(r"\de\+0\d", re.sub(r"base64,\S+", "", words(page(app, title))))
+    [explorer] = parts(page(app, "Explorer"), Live)
+    assert set(explorer.X) == {"area", "age"}
+
+
+def test_classes_can_be_balanced(app):
+    app.selected_index, app.balance.value = 0, True
+    app.run.click()
+    assert "Test balanced accuracy" in words(page(app, "Result"))
 
 
 def test_predictions_replace_a_file_only_when_told_to(app):

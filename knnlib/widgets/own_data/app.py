@@ -8,13 +8,14 @@ import ipywidgets
 
 from knnlib.study import Study, run_study
 from knnlib.tables import PENGUINS, Source, Table, read_source
-from knnlib.tables.columns import find
+from knnlib.tables.columns import column_named
+from knnlib.tables.wording import Advice
 from knnlib.widgets import lifetime
 from knnlib.widgets.controls import buttons, menu, row, tick
 from knnlib.widgets.own_data import pages
 from knnlib.widgets.own_data.choice import choice_of_k
 from knnlib.widgets.own_data.inputs import FileChooser, Ticks
-from knnlib.widgets.own_data.pages import Words, replace
+from knnlib.widgets.own_data.pages import Words, complaint, replace
 
 _NOT_RUN = "There is no study of these choices yet. Press 'Run the study' on the Data page."
 _PAGES: dict[str, Callable[[Study], Any]] = {
@@ -37,22 +38,24 @@ class OwnData(ipywidgets.Tab):
         self.table: Table | None = None
         self.study: Study | None = None
         self._wanted, self._quiet = target, False
-        self._scored: dict[tuple[Path, str], set[str]] = {}
+        self._scored: dict[tuple[Path | None, str], set[str]] = {}
+        self._choices: dict[tuple[str, ...], tuple[str, Any, Any]] = {}  # target, task and ticks, by header
         self.report = Words().add_class("knn-pane")
         self.file = FileChooser(self._read, self.report.attempt, path, "penguins; or type a path, then Enter")
         self.target = menu("target", None, [None])
         self.task = buttons("holds", "classes", ["classes", "numbers"])
         self.exact = tick("exact labels")
+        self.balance = tick("balance classes")
         self.features = Ticks().add_class("knn-pane")
-        self.run = ipywidgets.Button(description="Run the study", button_style="primary")
+        self.run = ipywidgets.Button(description="Run the study", button_style="primary", disabled=True)
         self.bar = ipywidgets.FloatProgress(max=1, style={"description_width": "initial"})
-        self.target.layout.max_width, self.bar.layout.width = "280px", "600px"
-        choices = row(self.target, self.task, self.exact, self.run)
+        self.target.layout.max_width, self.bar.layout.width = "230px", "600px"
+        choices = row(self.target, self.task, self.exact, self.balance, self.run)
         data = ipywidgets.VBox([self.file, choices, ipywidgets.HBox([self.features, self.report]), self.bar])
         super().__init__([data, *(ipywidgets.VBox() for _ in _PAGES)], titles=["Data", *_PAGES])
         self.add_class("knn-own")
         self.target.observe(lambda _change: self._quiet or self.report.attempt(self._guess), "value")
-        for control in (self.task, self.exact, self.features):
+        for control in (self.task, self.exact, self.balance, self.features):
             control.observe(lambda _change: self._quiet or self.report.attempt(self._choose), "value")
         self.run.on_click(lambda _button: self.report.attempt(self._run))
         self.observe(lambda _change: self._fill_page(), "selected_index")
@@ -85,49 +88,59 @@ class OwnData(ipywidgets.Tab):
         self._quiet = False
 
     def _read(self) -> None:
-        self._forget()
-        before, wanted, self._wanted, self.source = self.target.value, self._wanted, None, None
-        self._set(self.target, options=[])
-        self._set(self.features, choices=[], value=[])
+        """Take up the file that is named. If it cannot be read, all that was there before stays."""
         try:
-            self.source = read_source(
-                self.file.name or PENGUINS, **self.file.options, progress=self._progress
-            )
+            source = read_source(self.file.name or PENGUINS, **self.file.options, progress=self._progress)
+            if len(source.columns) < 2:
+                Table(source)  # which says what is wrong
+        except Exception as error:
+            if error.args and isinstance(error.args[0], Advice):
+                self.file.unfold()
+            kept = f"\nStill in use: {self.table}" if self.table else ""
+            raise ValueError(complaint(error) + kept) from error
         finally:
             self._progress(1, "")
-        names = list(self.source.columns)
-        usual = self.source.last if self.file.name else "Species"
-        self._set(
-            self.target, options=names, value=next((n for n in (before, usual) if n in names), names[-1])
-        )
+        self.source, names = source, list(source.columns)
+        wanted, self._wanted = self._wanted, None
+        usual = source.last if self.file.name else "Species"
+        target, task, ticked = self._choices.get(tuple(names), (usual, None, None))
+        self._set(self.target, options=names, value=target if target in names else source.last)
         try:
-            self._set(self.target, value=find(wanted, names) if wanted else self.target.value)
+            self._set(self.target, value=column_named(wanted or self.target.value, names))
         finally:
-            self._guess()
+            self._guess(task, ticked)
 
-    def _guess(self) -> None:
-        """Start the task and the ticks afresh for the chosen target."""
+    def _guess(self, task: str | None = None, ticked: list[str] | None = None) -> None:
+        """Set the task and the ticks for the chosen target, by guessing unless they are given."""
         if self.source:
-            target, columns = self.target.value, self.source.columns.values()
-            remarks = [(c.name, c.objection or ("" if c.numeric else "categories")) for c in columns]
-            choices = [choice for choice in remarks if choice[0] != target]
-            self._set(self.features, choices=choices, value=self.source.guess_features(target))
-            self._set(self.task, value=self.source.guess_task(target))
-            self._choose()
+            target, against = self.target.value, self.source.objections_for(self.target.value)
+            remarks = {
+                name: "" if each.numeric else "categories" for name, each in self.source.columns.items()
+            }
+            choices = [
+                (name, str(against.get(name, remark))) for name, remark in remarks.items() if name != target
+            ]
+            guess = [name for name, _ in choices if name not in against]
+            self._set(self.features, choices=choices, value=ticked or guess)
+            self._set(self.task, value=task or self.source.guess_task(target))
+            self._choose(guessed=ticked is None)
 
-    def _choose(self) -> None:
+    def _choose(self, guessed: bool = False) -> None:
         self._forget()
+        self.balance.disabled = self.task.value == "numbers"
         if self.source:
-            # With nothing to tick by default, the table's own message says why.
-            ticked = self.features.value or ([] if self.source.guess_features(self.target.value) else None)
-            self.table = Table(self.source, self.target.value, ticked, self.task.value, self.exact.value)
-            self.report.say(self.table.report)
+            target, task, ticked = self.target.value, self.task.value, self.features.value
+            choices = (target, None, None) if guessed else (target, task, ticked)
+            self._choices[tuple(self.source.columns)] = choices
+            self.table = Table(self.source, target, None if guessed else ticked, task, self.exact.value)
+            self.report.say(*self.table.report.sentences)
             self.run.disabled = False
 
     def _run(self) -> None:
         if self.table and not self.study:
+            measure = "balanced accuracy" if self.balance.value and not self.balance.disabled else None
             try:
-                self.study = run_study(self.table, progress=self._progress)
+                self.study = run_study(self.table, progress=self._progress, measure=measure)
             finally:
                 self._progress(1, "")
             self._scored.setdefault((self.table.source.path, self.table.target), set()).add(self.study.code)

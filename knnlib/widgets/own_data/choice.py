@@ -15,7 +15,6 @@ def choice_of_k(study: Study | None = None, k: int | None = None) -> Live:
     study = study or run_study(read_table(PENGUINS, "Sex"))
     model, curves, truth, table = study.model, study.curves, study.choosing_y, study.table
     chosen = curves[model.metric, model.weights]
-    form = "{:.1%}" if table.task == "classes" else "{:.4g}"
 
     def stage(figure: Figure, metric: str, weights: str) -> Frame:
         chart, mistakes = figure.subplots(1, 2)
@@ -31,18 +30,19 @@ def choice_of_k(study: Study | None = None, k: int | None = None) -> Live:
         chart.set(ylabel=curve.measure, title="Leave-one-out on the training rows")
         if table.task == "classes":
             chart.yaxis.set_major_formatter("{x:.1%}")
-            draw = results.confusion_axes(mistakes, truth, truth)
+            show = results.confusion_axes(mistakes, truth, truth)
         else:
-            draw = results.residual_axes(mistakes, truth, curve.predictions, table.target)
+            chart.yaxis.set_major_formatter("{x:,.10g}")
+            show = results.residual_axes(mistakes, truth, curve.predictions, table.target)
         mistakes.set_title(f"{mistakes.get_title()} at this k")
 
         def frame(k: int) -> str:
             plots.cursor(chart, k, curve.scores[k - 1])
-            draw(curve.predictions[k - 1])
-            score = form.format(curve.scores[k - 1])
+            show(curve.predictions[k - 1])
+            score = study.written(curve.scores[k - 1])
             return (
                 f"k = {k}: leave-one-out {curve.measure} {score} on {len(truth):,} rows. "
-                f"The study chose {study.settings}, with {form.format(chosen.best_score)}."
+                f"The study chose {study.settings}, with {study.written(chosen.best_score)}."
             )
 
         return frame

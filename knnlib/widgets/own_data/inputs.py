@@ -1,5 +1,6 @@
 """The parts with which the user names or uploads a file, and ticks its columns."""
 
+import re
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
@@ -9,7 +10,8 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from knnlib.tables.sheets import MOST_BYTES, SEPARATORS
+from knnlib.files import write_atomically
+from knnlib.tables.files import MOST_BYTES, SEPARATORS
 from knnlib.widgets.controls import menu, row
 
 UPLOADS = Path("uploads")
@@ -42,7 +44,7 @@ def keep(name: str, data: bytes) -> Path:
     while path.exists() and path.read_bytes() != data:
         path = first.with_stem(f"{first.stem} ({next(numbers)})")
     if not path.exists():
-        path.write_bytes(data)
+        write_atomically(path, data)
     return path
 
 
@@ -65,10 +67,11 @@ class FileChooser(ipywidgets.VBox):
             "decimal": menu("decimal", "", guess | {"point": ".", "comma": ","}),
             "sheet": field("sheet", 140, placeholder="the largest"),
             "encoding": field("encoding", 150, placeholder="guess"),
+            "missing": field("missing", 260, placeholder="guess; or none; or -1; unknown"),
         }
         again = ipywidgets.Button(description="Read", tooltip="Read the file again", layout={"width": "auto"})
-        fold = ipywidgets.Accordion([row(*self._options.values())], titles=["If the file is misread"])
-        super().__init__([row(self.path, again, self.upload.add_class("knn-upload")), fold])
+        self._fold = ipywidgets.Accordion([row(*self._options.values())], titles=["If the file is misread"])
+        super().__init__([row(self.path, again, self.upload.add_class("knn-upload")), self._fold])
         again.on_click(lambda _button: attempt(read))
         self.path.observe(lambda _change: self._quiet or attempt(self._open, self.path.value), "value")
         self.upload.on_msg(lambda _upload, about, pieces: attempt(self._receive, about, pieces[0]))
@@ -87,7 +90,14 @@ class FileChooser(ipywidgets.VBox):
             if not header.isdecimal():
                 raise ValueError(f"header is {header!r}; give the line of the column names, or 0 for none.")
             chosen["header"] = int(header)
+        if missing := chosen.pop("missing", "").strip():
+            codes = [code.strip() for code in re.split(r";|, ", missing)]
+            chosen["missing"] = [] if missing.lower() == "none" else codes
         return chosen
+
+    def unfold(self) -> None:
+        """Show the options."""
+        self._fold.selected_index = 0
 
     def _open(self, path: str) -> None:
         """Read another file, to which the last one's options do not apply."""

@@ -1,5 +1,6 @@
 """The pages that show a finished study."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from html import escape
@@ -9,12 +10,15 @@ import ipywidgets
 import numpy as np
 import pandas as pd
 
-from knnlib.explanation import tagged as tagged
+from knnlib.explanation import tagged
 from knnlib.plots import results
 from knnlib.plots.figures import bundle, encode, new_canvas
 from knnlib.plots.theme import theme
 from knnlib.study import Study
-from knnlib.tables import count, write_csv
+from knnlib.tables import write_csv
+from knnlib.tables.columns import FEW_VALUES
+from knnlib.tables.spelling import as_text
+from knnlib.tables.wording import Advice, count, figure
 from knnlib.widgets import lifetime
 from knnlib.widgets.controls import menu, row
 from knnlib.widgets.explorer.app import explorer
@@ -30,17 +34,29 @@ class Words(ipywidgets.HTML):
     def __init__(self, text: object = "", tag: str = "p") -> None:
         super().__init__()
         self.add_class("knn-text")
-        self.say(text, tag)
+        self.say(text, tag=tag)
 
-    def say(self, text: object, tag: str = "p") -> None:
-        self.value = tagged(tag, [str(text)])
+    def say(self, *sentences: object, tag: str = "p") -> None:
+        """Show one sentence to a line. Advice names the controls, and no Python arguments."""
+        lines = [each.on_screen if isinstance(each, Advice) else str(each) for each in sentences]
+        self.value = tagged(tag, ["\n".join(lines)])
 
     def attempt(self, action: Callable, *arguments: object) -> None:
         """Do something, and show its complaint if it has one."""
         try:
             action(*arguments)
-        except (ValueError, OSError) as error:
-            self.value = f'<div role="alert">{tagged("p", [str(error)])}</div>'
+        except Exception as error:  # A callback's error would reach only JupyterLab's hidden log.
+            self.say(complaint(error))
+            self.value = f'<div role="alert">{self.value}</div>'
+
+
+def complaint(error: Exception) -> str:
+    """What to tell the user about an error."""
+    if error.args and isinstance(error.args[0], Advice):
+        return error.args[0].on_screen
+    if isinstance(error, ValueError | OSError):
+        return str(error)
+    return f"That did not work ({type(error).__name__}: {error})."
 
 
 def replace(box: Any, *children: Any) -> None:
@@ -48,10 +64,6 @@ def replace(box: Any, *children: Any) -> None:
     old, box.children = box.children, children
     for child in old:
         lifetime.close(child)
-
-
-def _brief(cell: object) -> str:
-    return f"{cell:.7g}" if isinstance(cell, float) else results.short(cell, 60)
 
 
 def result_picture(study: Study) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -75,38 +87,53 @@ def result(study: Study) -> Any:
     picture = ipywidgets.HTML(
         f'<img src="data:image/png;base64,{data["image/png"]}" alt="{alt}" width="560">'
     )
-    text = f"{study.table}\n{study}"
+    words = Words()
+    words.say(study.table, *study.sentences)
     if study.table.task == "classes" and len(study.recall) >= results.MOST_CLASSES:
         recall = Words(
             "\n".join(["Recall", *(f"{share:.0%}  {name}" for name, share in study.recall.items())])
         )
         picture = ipywidgets.HBox([picture, recall.add_class("knn-pane")])
-    return ipywidgets.VBox([Words(text), picture])
+    return ipywidgets.VBox([words, picture])
+
+
+def _plottable(study: Study) -> pd.DataFrame:
+    """The table's columns as numbers. Features with many values come first, the most useful at the front."""
+    table, source = study.table, study.table.source
+    others = [
+        name
+        for name in table.report.columns
+        if source.columns[name].numeric and name not in source.objections
+    ]
+    categories = [name for name, values in table.categories.items() if values]
+    frame = pd.get_dummies(table.X, prefix_sep=" = ", columns=categories, dtype=float)
+    frame = frame.join(pd.DataFrame({name: source.columns[name].numbers[table.kept] for name in others}))
+    variety = frame.nunique()
+    return frame[
+        sorted(
+            frame,
+            key=lambda name: (variety[name] <= 2, variety[name] <= FEW_VALUES, -study.stretch.get(name, 0)),
+        )
+    ]
 
 
 def two_columns(study: Study) -> Any:
     """Any two numeric columns in the Explorer. The test rows stay out of sight."""
     table, rows = study.table, study.choosing
-    places = np.searchsorted(table.source.lines, table.lines[rows])
-    numeric = {
-        n: c.numbers[places] for n, c in table.source.columns.items() if c.numeric and n != table.target
-    }
-    frame = pd.DataFrame(
-        {n: c.to_numpy() for n, c in table.X.iloc[rows].items()} | numeric, table.lines[rows]
-    )
+    frame = _plottable(study).iloc[rows].set_axis(table.lines[rows])
     if frame.shape[1] < 2:
-        raise ValueError("The Explorer needs two numeric columns, and this table has one.")
+        raise ValueError("The Explorer needs two columns, and this table has one.")
     labels, about = study.choosing_y, "Training rows only."
     if table.task == "numbers":
         low, high = np.quantile(labels, [1 / 3, 2 / 3])
-        bands = np.array([f"up to {low:,.4g}", "middle third", f"over {high:,.4g}"])
+        bands = np.array([f"up to {figure(low)}", "middle third", f"over {figure(high)}"])
         labels, about = (
             bands[np.digitize(labels, [low, high], right=True)],
             "Training rows; target in thirds.",
         )
     classes, codes = np.unique(labels, return_inverse=True)
     if len(set(names := results.short_names(classes))) == len(classes):
-        labels = np.array(names)[codes]
+        labels = np.array(names, dtype=object)[codes]
     across, up = menu("across", frame.columns[0], frame.columns), menu("up", frame.columns[1], frame.columns)
     words, holder = Words(), ipywidgets.VBox()
 
@@ -132,13 +159,11 @@ def new_row(study: Study) -> Any:
     table, answer = study.table, Words().add_class("knn-pane")
     fields: dict[str, Any] = {}
     if len(table.features) > MOST_FIELDS:
-        raise ValueError(
-            f"This page holds {MOST_FIELDS} features. For more, use a second file, or study.explain."
-        )
+        raise ValueError(f"This page holds {MOST_FIELDS} features. For more, use the page 'Second file'.")
 
     def show() -> None:
         explanation = study.explain({name: field.value for name, field in fields.items()})
-        prediction = explanation.prediction if table.task == "classes" else f"{explanation.prediction:.4g}"
+        prediction = explanation.prediction if table.task == "classes" else figure(explanation.prediction)
         answer.value = tagged("b", [f"Prediction: {prediction}"]) + explanation._repr_html_()
 
     for name, categories in table.categories.items():
@@ -146,17 +171,26 @@ def new_row(study: Study) -> Any:
         look |= {"style": {"description_width": "170px"}, "layout": {"width": "300px"}}
         if categories:
             fields[name] = ipywidgets.Dropdown(options=categories, **look)
-        else:
-            fields[name] = ipywidgets.FloatText(
-                float(f"{table.X[name].iloc[study.train].median():.6g}"), **look
-            )
+        else:  # A number field of the browser's would drop the comma of 2,5.
+            usual = table.X[name].iloc[study.train].median()
+            text = "" if pd.isna(usual) else as_text(float(f"{usual:.8g}"))
+            fields[name] = ipywidgets.Text(text, placeholder="unknown", continuous_update=False, **look)
         fields[name].observe(lambda _change: answer.attempt(show), "value")
     answer.attempt(show)
     form = ipywidgets.VBox(list(fields.values()), layout={"flex": "0 0 325px"}).add_class("knn-pane")
     about = Words(
-        "Type a new row. Its neighbours go by their lines in the file, and distances are standardised."
+        "Type a new row, then Enter. A field may stay empty. Neighbours go by their lines in the file."
     )
     return ipywidgets.VBox([about, ipywidgets.HBox([form, answer])])
+
+
+def _preview(frame: pd.DataFrame) -> str:
+    """The first rows as HTML, with the prediction and the problem in front."""
+    first = frame.iloc[:50, [-2, -1, *range(min(8, frame.shape[1] - 2))]]
+    first.isetitem(0, [figure(cell) if isinstance(cell, float) else cell for cell in first.iloc[:, 0]])
+    texts = first.astype(object).where(first.notna(), "").map(lambda cell: results.short(cell, 60))
+    html = texts.rename_axis(index=None, columns="line").to_html(border=0)
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", html)  # where MathJax cannot pair them
 
 
 def second_file(study: Study) -> Any:
@@ -167,15 +201,11 @@ def second_file(study: Study) -> Any:
     )
 
     def read() -> None:
-        replace(holder)
         frame = study.predict(chooser.name, **chooser.options)
         done = frame.iloc[:, -2].notna().sum()
-        words.say("\n".join([f"Predicted {done:,} of {count(len(frame), 'row')}.", *frame.attrs["notes"]]))
-        first = frame.iloc[:50, [-2, -1, *range(min(8, frame.shape[1] - 2))]].astype(object)
-        lines = [["line", *first], *first.where(first.notna(), "").itertuples(name=None)]
-        cells = [tagged("td" if n else "th", list(map(_brief, line))) for n, line in enumerate(lines)]
+        words.say(f"Predicted {done:,} of {count(len(frame), 'row')}.", *frame.attrs["notes"])
         preview = Words().add_class("knn-pane")
-        preview.value, preview.layout.flex = f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>", "none"
+        preview.value, preview.layout.flex = _preview(frame), "none"
         replace(holder, saver("Save as CSV", "predictions.csv", partial(write_csv, frame)), preview)
 
     chooser = FileChooser(read, words.attempt, "", "a path, then Enter")

@@ -1,0 +1,118 @@
+"""Why a column is no feature by default: it says nothing, it names the record, or it leaks the target."""
+
+import re
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from knnlib.tables.columns import FEW_VALUES, Column
+
+MOST_CATEGORIES = 100
+ENOUGH_ROWS = 20  # Among fewer rows, a pattern may well be chance.
+
+_DATE = re.compile(
+    r"\d{1,4}[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{1,4}\b|\d\d?:\d\d|\w{3,9} \d\d?, \d{4}|\d{4}-\d\d$"
+)
+# These are matched against a name's words, in lower case with spaces between them.
+_ID = re.compile(r"\b(id|uuid|guid)$|^id\b")
+_JOINED_ID = re.compile(r"\w{3}id$")  # customerid, but also "humid"
+_WORD_IN_ID = re.compile(r"(aid|acid|bid|grid|lipid|[lq]uid|oid|alid|olid|umid|rapid|hybrid|covid)$")
+_CONTACT = re.compile(r"(phone|mobile|\btel|\bfax|\bssn|\bisbn|\biban|account|serial)( ?(no|nr|number))?$")
+_COUNTER = re.compile(r"\b(no|nr|num|number|code|index|idx|row|key)$|^$|^unnamed|^level 0$|^column 1$")
+_MEASURE = re.compile(r"\b(year|yr|age|month|week|day|hour|time|dose|rank)s?\b")
+
+
+class Objection(StrEnum):
+    """What speaks against a column."""
+
+    EMPTY = "empty"
+    MOSTLY_EMPTY = "mostly empty"
+    CONSTANT = "constant"
+    DATES = "dates"
+    ROW_NUMBERS = "counts up like row numbers"
+    IDENTIFIER = "looks like an identifier"
+    FREE_TEXT = "free text"
+    MANY_CATEGORIES = f"over {MOST_CATEGORIES} categories"
+    LEAK = "the target under another name"
+
+
+def objection_to(column: Column, first: bool, untitled: bool) -> Objection | None:
+    """What speaks against a column, whatever the target. `untitled` is for a blank in the header."""
+    cells = pd.Series(column.numbers if column.numeric else column.labels()[0]).dropna()
+    if len(cells) < len(column.places) / 2:
+        return Objection.MOSTLY_EMPTY if len(cells) else Objection.EMPTY
+    if cells.nunique() == 1:
+        return Objection.CONSTANT
+    name = "" if untitled and first else " ".join(_words(column.name))
+    if _ID.search(name) and not column.numeric:
+        return Objection.IDENTIFIER
+    return _against_numbers(name, cells.to_numpy(), first) if column.numeric else _against_text(name, cells)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def _is_joined_id(name: str) -> bool:
+    return bool(_JOINED_ID.search(name)) and not _WORD_IN_ID.search(name)
+
+
+def _against_numbers(name: str, values: NDArray, first: bool) -> Objection | None:
+    if (values % 1).any():
+        return None
+    if re.search(r"\b(date|timestamp)\b", name) and values.min() >= 10_000:
+        return Objection.DATES
+    if _is_row_numbers(name, values, first):
+        return Objection.ROW_NUMBERS
+    distinct = len(np.unique(values)) / len(values)
+    named_as_tag = _CONTACT.search(name) or (_COUNTER.search(name) and distinct > 0.8)
+    # Amounts of nine digits are rounded, or differ in length.
+    long_and_even = 1e8 <= values.min() > values.max() / 10 and np.mean(values % 10 > 0) > 0.7
+    if _ID.search(name) or _is_joined_id(name) or (named_as_tag and values.min() >= 10_000):
+        return Objection.IDENTIFIER
+    return Objection.IDENTIFIER if long_and_even and distinct > 0.9 and len(values) >= ENOUGH_ROWS else None
+
+
+def _is_row_numbers(name: str, values: NDArray, first: bool) -> bool:
+    if not name or name.startswith("unnamed"):  # pandas' index, also after shuffling, filtering or joining
+        return True
+    named_as_counter = bool(_COUNTER.search(name))
+    could_be_years = values.min() >= 1700 and values.max() <= 2100
+    if not named_as_counter and (len(values) < ENOUGH_ROWS or _MEASURE.search(name) or could_be_years):
+        return False
+    steps = np.diff(np.sort(values) if first or named_as_counter else values)
+    thinned_out = name in ("index", "idx", "row", "level 0") and np.all(steps > 0)
+    return bool(thinned_out or np.mean(steps == 1) >= 0.9 or np.mean(np.diff(values) == 1) >= 0.9)
+
+
+def _against_text(name: str, labels: pd.Series) -> Objection | None:
+    counts = labels.value_counts()
+    if sum(n for label, n in counts.items() if _DATE.match(str(label))) > len(labels) / 2:
+        return Objection.DATES
+    hardly_repeats = len(counts) == len(labels) > 2 or len(counts) > max(FEW_VALUES, len(labels) / 2)
+    if hardly_repeats or _is_joined_id(name):
+        wordy = sum(label.count(" ") for label in counts.index) >= 2 * len(counts)
+        return Objection.FREE_TEXT if wordy else Objection.IDENTIFIER
+    return Objection.MANY_CATEGORIES if len(counts) > MOST_CATEGORIES else None
+
+
+def settles(feature: pd.Series, target: pd.Series) -> bool:
+    """Whether the feature's values repeat, and each of them always comes with the same target."""
+    pairs = pd.DataFrame({"feature": feature, "target": target}).dropna()
+    values = pairs.feature.nunique()
+    enough = len(pairs) >= max(ENOUGH_ROWS, 3 * values) and pairs.target.nunique() > 1
+    return enough and len(pairs.drop_duplicates()) == values
+
+
+def is_leak(feature: pd.Series, target: pd.Series, classes: bool) -> bool:
+    """Whether a column is the target recoded, split into subtypes under a like name, or in another unit."""
+    if settles(feature, target):
+        like_name = set(_words(str(feature.name))) & set(_words(str(target.name))) - {"column"}
+        return settles(target, feature) or bool(like_name and feature.dtype == "category")
+    if classes or feature.dtype == "category":
+        return False
+    pairs = pd.concat([feature, target], axis=1).dropna().head(2_000)
+    varied = pairs.nunique().min() >= ENOUGH_ROWS
+    return bool(varied and abs(pairs.corr("spearman").iloc[0, 1]) > 0.9999)
