@@ -6,7 +6,7 @@ picks the target and the features.
 
 from knnlib.tables.files import read_cells, write_csv
 from knnlib.tables.source import Progress, Source, read_source
-from knnlib.tables.spelling import unguard
+from knnlib.tables.spelling import guard, unguard
 from knnlib.tables.table import PENGUINS, Table, read_table
 from knnlib.tables.wording import count
 
@@ -16,6 +16,7 @@ __all__ = [
     "Source",
     "Table",
     "count",
+    "guard",
     "read_cells",
     "read_source",
     "read_table",

@@ -74,7 +74,7 @@ def read_cells(
     return Cells(dict(_split(lines, separator)), separator, note)
 
 
-def write_csv(frame: pd.DataFrame, path: str | Path, overwrite: bool = False, separator: str = ",") -> None:
+def write_csv(frame: pd.DataFrame, path: str | Path, overwrite: bool = False) -> None:
     """Save a table without its index. Text that a spreadsheet would run gets an apostrophe in front."""
     path = Path(path).expanduser()
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
@@ -86,7 +86,7 @@ def write_csv(frame: pd.DataFrame, path: str | Path, overwrite: bool = False, se
     if path.exists() and not overwrite:
         raise FileExistsError(f"{path} exists already; choose another name or pass overwrite=True.")
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
     for row in (map(str, frame.columns), *rows):
         writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
@@ -137,7 +137,11 @@ def _split(
     """Each row's first line number and cells. A trial stops quietly at what it cannot read."""
     if separator == " ":
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-    reader, done = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True), 0
+    # Spaces at the start of a cell are kept, unless they would hide its opening quote.
+    padded = separator == " " or any(
+        f" {quote}" in line and re.search(f"(^|{re.escape(separator)}) +{quote}", line) for line in lines
+    )
+    reader, done = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=padded), 0
     try:
         for row in reader:
             if not trial and reader.line_num > done + 1:  # a stray quote would swallow the rows after it

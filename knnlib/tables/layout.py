@@ -196,12 +196,12 @@ def _sort_lines(sheet: Sheet, rows: Rows, first: int, shortest: int) -> None:
     heading = list(map(key, sheet.titles[: _last_filled(sheet.titles)]))
 
     def reason(line: int, row: list[str]) -> Skip | None:
-        lead = next(filter(None, map(str.strip, row)))
+        lead, *others = filter(None, map(str.strip, row))
         if line < first:
             return Skip.ABOVE
         if heading and key(row[0]) == heading[0] and list(map(key, row[: len(heading)])) == heading:
             return Skip.HEADER
-        if len(row) - row.count("") == 1 and len(heading) > 2 and not is_number(lead):
+        if not others and len(heading) > 2 and not is_number(lead):
             return Skip.NOTE
         if len(row) < shortest:
             return Skip.SHORT

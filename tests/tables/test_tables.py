@@ -209,6 +209,12 @@ def test_spaces_with_one_tab_before_a_quoted_name(read):
     assert (table.features, table.y[1]) == (["column 2", "column 4"], 18.5)
 
 
+def test_cells_are_given_as_they_were_written(tmp_path):
+    (tmp_path / "a.csv").write_text('Student,ID\n    Points Possible,\n\n"Ng, Al",00501\n')
+    rows = {1: ["Student", "ID"], 2: ["    Points Possible", ""], 3: [], 4: ["Ng, Al", "00501"]}
+    assert files.read_cells(tmp_path / "a.csv").rows == rows
+
+
 def test_a_zip_is_named_with_what_it_holds(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("train.csv", PLAIN)
@@ -335,9 +341,9 @@ def test_only_what_a_spreadsheet_would_run_is_guarded(tmp_path):
         ["=1+1", "+a", "-b", "@c", "\t=e", "-1+2"],
         ["NA", "007", "'d", "-", "-1.5", "+3", "-5%"],
     )
-    write_csv(pd.DataFrame({"=x": -1.5, "label": formulas + harmless}), tmp_path / "a.csv", separator=";")
+    write_csv(pd.DataFrame({"=x": -1.5, "label": formulas + harmless}), tmp_path / "a.csv")
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
-        header, *rows = csv.reader(file, delimiter=";", quoting=csv.QUOTE_NONNUMERIC)
+        header, *rows = csv.reader(file, quoting=csv.QUOTE_NONNUMERIC)
     assert header == ["'=x", "label"]
     assert rows == [[-1.5, label] for label in [f"'{each}" for each in formulas] + harmless]
     with pytest.raises(ValueError, match="not be a workbook"):
