@@ -14,7 +14,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import knnlib
-from knnlib.plots.figures import bundle, encode, new_canvas
+from knnlib.plots.figures import bundle, image_file, new_canvas
 from tests.refresh_notebooks import METADATA
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -43,7 +43,7 @@ def miniature(folder, **notebooks):
 def still(alt):
     canvas = new_canvas((40, 30), density=2)
     canvas.draw()
-    data, metadata = bundle(encode(canvas), alt, 40)
+    data, metadata = bundle(image_file(canvas), alt, 40)
     return new_code_cell("pass", outputs=[new_output("display_data", data, metadata=metadata)])
 
 

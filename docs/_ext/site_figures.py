@@ -12,7 +12,7 @@ import ipywidgets
 from IPython.core.getipython import get_ipython
 from PIL import Image
 
-from knnlib.widgets.controls import slider_position, slider_values
+from knnlib.widgets.controls import position, slider_values
 from knnlib.widgets.live import Live
 
 RECORDED = "text/x-knn-recorded"
@@ -78,7 +78,7 @@ def figure(widget: Any, site: Path) -> str:
     caption = f'<p class="knn-caption" aria-live="polite"><span>{escape(widget.caption)}</span></p>'
     if not slider_values(widget.main):
         return f'{picture}{caption}<p class="knn-note">This is a still. To use its controls, {RUN}.</p>'
-    here, shown = slider_position(widget.main), frames(widget, site)
+    here, shown = position(widget.main), frames(widget, site)
     slider = (
         f'<label class="knn-slider">{escape(widget.main.description)} <input type="range" min="0" '
         f'max="{len(shown) - 1}" value="{here}" autocomplete="off" disabled> '

@@ -33,14 +33,12 @@ def open_course(options: Namespace) -> None:
     from jupyter_server.serverapp import flags
     from jupyterlab.labapp import LabApp
 
+    from knnlib.course.server import launch_options
+
     folder, theirs = split_folder(options.rest, [*flags, *LabApp.flags])
     print(update(folder), flush=True)
-    ours = [
-        f"--ServerApp.root_dir={folder}",
-        "--ServerApp.kernel_websocket_connection_class=knnlib.course.connection.PromptConnection",
-        f"--LabApp.default_url=/lab/tree/{first_lesson()}",
-    ]
-    LabApp.launch_instance([*ours, *theirs])
+    ours = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first_lesson()}"]
+    LabApp.launch_instance([*ours, *launch_options(), *theirs])
 
 
 def update_folder(options: Namespace) -> None:

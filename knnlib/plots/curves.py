@@ -22,7 +22,7 @@ DOTS: Any = {"color": GREY, "ls": "", "marker": "o", "ms": 4.5}
 
 def k_axis(ax: Axes, ks: ArrayLike) -> None:
     """Make the horizontal axis run over whole values of k."""
-    ax.set(xlabel="k", xlim=(np.min(ks) - 0.8, np.max(ks) + 0.8))
+    ax.set(xlabel="k", xlim=(np.min(ks) - 0.8, np.max(ks) + 0.8), facecolor="white")
     ax.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     ax.grid(axis="y", color="#e6e6e6")
     ax.set_axisbelow(True)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import matplotlib
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -22,8 +23,8 @@ def new_canvas(size: Size, density: float = 1) -> FigureCanvasAgg:
     return FigureCanvasAgg(Figure((size[0] / DPI, size[1] / DPI), DPI * density, layout="constrained"))
 
 
-def draw(canvas: FigureCanvasAgg) -> None:
-    """Lay the figure out, once and for all, and draw it."""
+def lay_out(canvas: FigureCanvasAgg) -> None:
+    """Lay the figure out, once and for all."""
     figure = canvas.figure
     if engine := figure.get_layout_engine():
         engine.execute(figure)
@@ -33,10 +34,9 @@ def draw(canvas: FigureCanvasAgg) -> None:
         over = max(-used.x0, -used.y0, used.x1 - width, used.y1 - height)
         for ax in figure.axes if over > -0.01 else ():
             ax.set_position(ax.get_position().padded(-(over + 0.03) / width, -(over + 0.03) / height))
-    canvas.draw()
 
 
-def encode(canvas: FigureCanvasAgg, *, quick: bool = False) -> bytes:
+def image_file(canvas: FigureCanvasAgg, *, quick: bool = False) -> bytes:
     """What is on the canvas as a PNG or, some six times sooner, as a fine JPEG."""
     pixels: Any = canvas.buffer_rgba()
     image = Image.frombuffer("RGBX", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "RGBX", 0, 1)
@@ -58,9 +58,10 @@ def bundle(png: bytes, alt: str, width: int) -> tuple[dict[str, Any], dict[str, 
 def picture(alt: str, columns: int = 1, rows: int = 1, size: Size | None = None) -> Iterator[Any]:
     """Give Axes to draw on in a `with` block, then show them. `alt` describes the picture in words."""
     size = size or (520 if columns == 1 else 860, 400 if rows == 1 else 520)
-    with theme():
+    with matplotlib.rc_context(), theme():
         canvas = new_canvas(size, density=1.5)
         yield canvas.figure.subplots(rows, columns)
-        draw(canvas)
-    data, metadata = bundle(encode(canvas), alt, size[0])
+        lay_out(canvas)
+        canvas.draw()
+    data, metadata = bundle(image_file(canvas), alt, size[0])
     display(data, metadata=metadata, raw=True)

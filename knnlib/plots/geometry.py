@@ -46,6 +46,7 @@ def plane(ax: Axes, X: ArrayLike, limits: Limits | None = None, *, equal: bool =
     ax.set_xlabel(str(across), parse_math=False)
     ax.set_ylabel(str(up), parse_math=False)
     ax.set(xlim=limits[:2], ylim=limits[2:], aspect="equal" if equal else "auto")
+    ax.set_facecolor("white")  # the marks are made for white, also in a figure of a dark style
     ax.spines[:].set_visible(True)
     ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
     return limits
@@ -64,7 +65,7 @@ def points(ax: Axes, X: ArrayLike, y: ArrayLike, styles: Styles | None = None, s
 def point_names(ax: Axes, X: ArrayLike, names: Iterable, *, outward: bool = False) -> None:
     """Write each point's name beside it: above right, or `outward`, clear of a query in the middle."""
     middle = np.mean([ax.get_xlim(), ax.get_ylim()], axis=1) if outward else None
-    look: Any = {"textcoords": "offset points", "ha": "center", "va": "center", "weight": "bold"}
+    look: Any = {"textcoords": "offset points", "ha": "center", "va": "center", "weight": "bold", "c": INK}
     for xy, name in zip(_xy(X), names, strict=True):
         angle = np.pi / 4 + (0 if middle is None else np.arctan2(*(xy - middle)[::-1]))
         ax.annotate(str(name), xy, (14 * np.cos(angle), 14 * np.sin(angle)), parse_math=False, **look)
@@ -111,9 +112,7 @@ def ball(
     ax: Axes, centre: ArrayLike, radius: float, metric: str = "euclidean", p: float = 2, scale: ArrayLike = 1
 ) -> None:
     """Outline all places within `radius` of the centre, when each column is first divided by `scale`."""
-    angles = np.linspace(
-        0, 2 * np.pi, 120, endpoint=False
-    )  # every corner of a diamond or square is among them
+    angles = np.linspace(0, 2 * np.pi, 120, endpoint=False)  # with every corner of a diamond or square
     directions = np.c_[np.cos(angles), np.sin(angles)]
     outline = directions * (radius / distance(directions, np.zeros(2), metric, p))[:, None]
     corners = _xy(centre) + outline * np.asarray(scale)

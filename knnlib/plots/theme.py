@@ -1,10 +1,11 @@
 """One look for every picture: type sizes, and a colour and a marker shape for each class."""
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, NamedTuple
 
-import matplotlib
+import matplotlib.style
 from matplotlib.rcsetup import cycler
 
 INK = "#1a1a1a"
@@ -20,8 +21,6 @@ _SETTINGS: Any = {
     "font.size": 11,
     "text.color": INK,
     "text.parse_math": False,  # a $ in a label is a dollar sign
-    "figure.facecolor": "white",
-    "axes.facecolor": "white",
     "axes.edgecolor": GREY,
     "axes.labelcolor": INK,
     "axes.titlesize": 12,
@@ -35,6 +34,7 @@ _SETTINGS: Any = {
     "legend.handletextpad": 0.4,
     "legend.columnspacing": 1.2,
 }
+_NOT_A_LOOK = ("backend", "backend_fallback", "interactive")
 
 
 class Style(NamedTuple):
@@ -45,9 +45,24 @@ class Style(NamedTuple):
 Styles = dict[Any, Style]
 
 
-def theme() -> AbstractContextManager:
+@cache
+def _all_settings() -> dict[Any, Any]:
+    """Ours on top of matplotlib's defaults, so that nothing shows through from the user's own style."""
+    with matplotlib.style.context(["default", _SETTINGS]):
+        return {name: matplotlib.rcParams[name] for name in matplotlib.rcParams if name not in _NOT_A_LOOK}
+
+
+@contextmanager
+def theme() -> Iterator[None]:
     """The course's matplotlib settings, for the length of a `with` block."""
-    return matplotlib.rc_context(_SETTINGS)
+    # Quicker than `rc_context`, which copies and checks all 300 settings: a tenth of a frame's time.
+    ours, current = _all_settings(), matplotlib.rcParams
+    theirs = {name: current[name] for name, value in ours.items() if current[name] != value}
+    current.update({name: ours[name] for name in theirs})
+    try:
+        yield
+    finally:
+        current.update(theirs)
 
 
 def class_styles(labels: Iterable) -> Styles:

@@ -60,18 +60,25 @@ def row(*controls: Any) -> Any:
     return ipywidgets.HBox(controls).add_class("knn-controls")
 
 
-def slider_values(control: Any) -> list:
-    """Each value that a slider can take, from left to right; none for any other control."""
-    if isinstance(control, ipywidgets.SelectionSlider):
-        return [value for _, value in control.options]
+def choices(control: Any) -> list:
+    """Each value that a slider, menu, row of buttons or tick can take, in order; none for other controls."""
     if isinstance(control, ipywidgets.IntSlider | ipywidgets.FloatSlider):
         count = round((control.max - control.min) / control.step)
         return [round(control.min + place * control.step, 10) for place in range(count + 1)]
-    return []
+    if isinstance(control, ipywidgets.SelectionSlider | ipywidgets.Dropdown | ipywidgets.ToggleButtons):
+        options = control.options.items() if isinstance(control.options, Mapping) else control.options
+        return [option[1] if isinstance(option, tuple) else option for option in options]
+    return [False, True] if isinstance(control, ipywidgets.Checkbox) else []
 
 
-def slider_position(control: Any) -> int:
-    """Which of those values it has now."""
-    if isinstance(control, ipywidgets.SelectionSlider):
-        return control.index
-    return round((control.value - control.min) / control.step)
+def position(control: Any) -> int:
+    """Which of its choices a control has now."""
+    if isinstance(control, ipywidgets.IntSlider | ipywidgets.FloatSlider):
+        return round((control.value - control.min) / control.step)
+    return int(control.value) if isinstance(control, ipywidgets.Checkbox) else control.index
+
+
+def slider_values(control: Any) -> list:
+    """The choices of a slider, from left to right; none for any other control."""
+    sliders = ipywidgets.IntSlider | ipywidgets.FloatSlider | ipywidgets.SelectionSlider
+    return choices(control) if isinstance(control, sliders) else []

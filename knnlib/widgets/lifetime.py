@@ -6,7 +6,16 @@ from typing import Any
 import ipywidgets
 from IPython.core.getipython import get_ipython
 
-_made_by_cell: dict[str, tuple[str, list[ipywidgets.Widget]]] = {}
+_made_by_cell: dict[str, list[ipywidgets.Widget]] = {}
+_made_now: list[ipywidgets.Widget] = []
+
+
+def register(widget: ipywidgets.Widget) -> None:
+    """Have this widget closed when the cell that is running now runs again."""
+    if shell := get_ipython():
+        _made_now.append(widget)
+        shell.events.register("pre_run_cell", _before_cell)  # IPython ignores a repeat
+        shell.events.register("post_run_cell", _after_cell)
 
 
 def close(widget: ipywidgets.Widget) -> None:
@@ -19,27 +28,25 @@ def close(widget: ipywidgets.Widget) -> None:
             close(part)
 
 
-def _forget(shell: Any, widget: ipywidgets.Widget) -> None:
+def _forget(widget: ipywidgets.Widget) -> None:
     """Take a widget out of IPython's history of results, where it stands as Out[n] and as _n."""
-    history = shell.user_ns.get("Out", {})
+    shell: Any = get_ipython()
+    history = shell.history_manager.output_hist
     for number in [number for number, result in history.items() if result is widget]:
         del history[number]
-        for names in (shell.user_ns, shell.user_ns_hidden):
-            names.pop(f"_{number}", None)
+        shell.del_var(f"_{number}", by_name=True)
 
 
-def register(widget: ipywidgets.Widget) -> None:
-    """Note which cell made this widget, and close those that an earlier run of that cell made."""
-    shell = get_ipython()
-    request = getattr(shell, "parent_header", None) or {}
-    cell = request.get("metadata", {}).get("cellId")
-    if cell is None:
-        return
-    run = request["header"]["msg_id"]
-    earlier_run, widgets = _made_by_cell.get(cell, (run, []))
-    if earlier_run != run:
+def _before_cell(info: Any) -> None:
+    _made_now.clear()  # made between cells, by a widget that looks after them
+    if widgets := _made_by_cell.pop(info.cell_id, None):
         while widgets:
-            _forget(shell, widgets[-1])
+            _forget(widgets[-1])
             close(widgets.pop())
         gc.collect()  # a figure is full of cycles, which Python would leave lying for dozens of runs
-    _made_by_cell[cell] = run, [*widgets, widget]
+
+
+def _after_cell(result: Any) -> None:
+    if _made_now and result and result.info.cell_id:
+        _made_by_cell[result.info.cell_id] = _made_now.copy()
+    _made_now.clear()

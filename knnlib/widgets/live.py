@@ -5,23 +5,29 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from operator import ne
 from typing import Any
 
 import ipywidgets
+import numpy as np
+import traitlets
 from matplotlib.axes import Axes
 
-from knnlib.plots.figures import Size, bundle
+from knnlib.plots.figures import Size
 from knnlib.search.screening import one_blas_thread
 from knnlib.widgets import lifetime
-from knnlib.widgets.controls import row, slider_position, slider_values
-from knnlib.widgets.painter import Painter, Settings, asked_for
+from knnlib.widgets.controls import choices, position, row, slider_values
+from knnlib.widgets.painter import Painter, Settings
 from knnlib.widgets.pointer import ARROWS, Event, Handle, Pointer
-from knnlib.widgets.screen import Screen
+from knnlib.widgets.screen import Screen, missing_anywidget_notice, saved_picture
 
 Frame = Callable[..., "str | Frame"]
+Positions = tuple[int, ...]  # one for each control that has a list of choices
 
 _WORK_SECONDS = 0.012  # of work in a pause, before listening to the controls again
-_AHEAD = 25  # frames of a slider that are sent before they are asked for
+# How many positions around the present one are drawn before they are asked for.
+_AHEAD = {"slider in use": 25, "other slider": 3, "menu": 6}
+_MOST_PAINTERS = 10
 _log = logging.getLogger("knnlib.widgets")
 _log.addHandler(logging.NullHandler())
 
@@ -31,8 +37,8 @@ class Live(ipywidgets.VBox):
 
     `stage(figure, ...)` draws what stands still and returns `frame(...)`, which draws the rest and returns a
     sentence stating the result (or a further such function). Each is called with the values of the controls
-    that its parameters name, and again when one of those changes. The first control is the `main` one. Frames
-    are drawn ahead for that slider, or the one moved last, so a frame must do nothing but draw.
+    that its parameters name, and again when one of those changes. The first control is the `main` one. In
+    pauses they are also called for the values one move away, so they must do nothing but draw.
 
     `on_input` receives the pointer's events and those of `keys`; `help` tells a screen reader what they do.
     """
@@ -49,17 +55,21 @@ class Live(ipywidgets.VBox):
     ) -> None:
         self.controls, self.size = controls, size
         self.main = next(iter(controls.values()))
+        self._listed = {name: control for name, control in controls.items() if choices(control)}
         self._slider = next((name for name, control in controls.items() if slider_values(control)), None)
         self._stage, self._on_input, self._pointer = stage, on_input, Pointer()
-        self._density, self._depth, self._stale, self._restage = 1.0, 0, False, True
+        self._density, self._depth, self._stale = 1.0, 0, False
+        self._painters: list[Painter] = []  # the one used last comes first
         self._epoch = 0  # counts the changes that spoil the frames drawn ahead
-        self._sent_ahead: set[tuple[int, int]] = set()
+        self._sent_ahead: set[Positions] = set()
         self._outbox: list[dict[str, Any]] = []
         self._handles = [control for control in controls.values() if isinstance(control, Handle)]
         if self._handles and not help:
             help = "Drag in the picture, or press the arrow keys, to move the query."
         self._compose()
-        self.screen = Screen(size=size, help=help, keys_used=list(keys))
+        ids = [control.model_id for control in self._listed.values()]
+        self.screen = Screen(size=size, help=help, keys_used=list(keys), control_ids=ids)
+        self._notice = missing_anywidget_notice()
         self._show(hurry=False)
         self.bar = row(*(control for control in controls.values() if isinstance(control, ipywidgets.Widget)))
         super().__init__([self.bar, self.screen])
@@ -68,6 +78,10 @@ class Live(ipywidgets.VBox):
         for name, control in controls.items():
             control.observe(partial(self._control_changed, name), "value")
         lifetime.register(self)
+
+    @traitlets.validate("children")
+    def _end_with_notice(self, proposal: Any) -> tuple:
+        return (*(child for child in proposal.value if child is not self._notice), self._notice)
 
     @property
     def axes(self) -> list[Axes]:
@@ -102,21 +116,20 @@ class Live(ipywidgets.VBox):
                 raise
             _log.exception("A widget failed")
             self.caption = f"That did not work. {type(error).__name__}: {error}"
-            self._epoch += 1
+            self._spoil()
             self._work: Iterator[None] = iter(())
-            self.screen.frame = self.screen.frame | {
-                "caption": self.caption,
-                "failed": True,
-                "epoch": self._epoch,
-            }
+            failure = {"caption": self.caption, "failed": True, "epoch": self._epoch}
+            self.screen.frame = self.screen.frame | failure
         finally:
             self._depth -= 1
 
     def refresh(self, *, restage: bool = False) -> None:
         """Draw a new frame, after a change that no control holds; with `restage`, the still parts too."""
         with self.changes():
-            self._epoch += 1
-            self._stale, self._restage = True, self._restage or restage
+            self._spoil()
+            self._stale = True
+            if restage:
+                self._painters.clear()
 
     def button(self, description: str, action: Callable[[], object], tooltip: str = "") -> Any:
         """A button that calls `action` and redraws. Add it to `bar.children`, or to a layout of your own."""
@@ -136,7 +149,7 @@ class Live(ipywidgets.VBox):
         try:
             with self.changes():
                 if message["kind"] == "rest":
-                    answer["more"] = not self._stale and self.rest(message["density"])
+                    answer["more"] = not self._stale and self.rest(message.get("density"))
                     return
                 event = self._pointer.event(message, self._painter.figure)
                 for handle in self._handles:
@@ -148,12 +161,14 @@ class Live(ipywidgets.VBox):
             images = [frame.pop("image") for frame in frames]
             self.screen.send(answer | {"frames": frames}, images)
 
-    def rest(self, density: float = 1) -> bool:
+    def rest(self, density: float | None = None) -> bool:
         """Use a pause to sharpen the picture and get ready for the next move. Is there more to do?"""
-        density = min(max(round(density, 2), 1), 3)
+        density = min(max(round(density or self._density, 2), 1), 3)
         if density != self._density:
-            self._density, self._epoch = density, self._epoch + 1
-            self._painter.set_density(density)
+            self._density = density
+            self._spoil()
+            for painter in self._painters:
+                painter.set_density(density)
             self._work = self._sharpen()
         until = time.perf_counter() + _WORK_SECONDS
         while time.perf_counter() < until:
@@ -161,32 +176,45 @@ class Live(ipywidgets.VBox):
                 return False
         return True
 
+    def _spoil(self) -> None:
+        self._epoch += 1
+        self._sent_ahead.clear()
+
     def _control_changed(self, name: str, change: Any) -> None:
         with self.changes():
             self._stale = True
-            if name != self._slider:
-                self._epoch += 1
-                self._slider = name if slider_values(change.owner) else self._slider
+            if name not in self._listed:
+                self._spoil()
+            elif slider_values(change.owner):
+                self._slider = name
+
+    def _painter_for(self, settings: Settings, other_than: Painter | None = None) -> Painter:
+        """The figure that has most of its layers ready for these settings, or else a new one."""
+        spare = [painter for painter in self._painters if painter is not other_than]
+        painter = max(spare, key=lambda painter: painter.layers_kept(settings), default=None)
+        if painter is None or not painter.layers_kept(settings):
+            painter = Painter(self._stage, settings, self.size, self._density)
+            self._painters[_MOST_PAINTERS - 1 :] = [painter]
+        return painter
 
     def _compose(self) -> None:
-        settings = self.settings()
-        if self._restage or asked_for(self._stage, settings) != self._painter.staged_with:
-            self._painter: Painter = Painter(self._stage, settings, self.size, self._density)
-            self._restage = False
+        self._settings_now = settings = self.settings()
+        self._painter: Painter = self._painter_for(settings)
+        self._painters.sort(key=lambda painter: painter is not self._painter)
         self.caption = self._painter.compose(settings)
 
-    def _frame(self, caption: str, *, hurry: bool, position: int | None = None) -> dict[str, Any]:
-        frame = {"image": self._painter.paint(hurry=hurry), "sharp": not hurry, "epoch": self._epoch}
-        if self._slider:
-            slider = self.controls[self._slider]
-            frame |= {
-                "slider": slider.model_id,
-                "position": slider_position(slider) if position is None else position,
-            }
-        return frame | {"title": self._painter.title, "caption": caption}
+    def _positions(self, **moved: int) -> Positions:
+        return tuple(moved.get(name, position(control)) for name, control in self._listed.items())
+
+    def _frame(self, painter: Painter, caption: str, positions: Positions, *, hurry: bool) -> dict[str, Any]:
+        picture = {"image": painter.paint(hurry=hurry), "sharp": not hurry, "title": painter.title}
+        return picture | {"caption": caption, "positions": positions, "epoch": self._epoch}
 
     def _show(self, *, hurry: bool) -> None:
-        self.screen.frame = self._frame(self.caption, hurry=hurry)
+        now = self._positions()
+        self.screen.frame = self._frame(self._painter, self.caption, now, hurry=hurry)
+        # The browser, too, now forgets the frames that are more than one move away.
+        self._sent_ahead = {sent for sent in self._sent_ahead if sum(map(ne, sent, now)) <= 1}
         self._work = self._sharpen() if hurry else self._prepare()
 
     def _sharpen(self) -> Iterator[None]:
@@ -196,28 +224,44 @@ class Live(ipywidgets.VBox):
         yield
 
     def _prepare(self) -> Iterator[None]:
-        """Work out the maps for every k, then draw the frames on either side of the slider's handle."""
+        """Work out the maps for every k, then draw the frames that are one move away."""
         for artist in self._painter.maps:
             yield from artist.maps.prepare()
-        if not self._slider or self._slider in self._painter.staged_with:
-            return
-        slider, settings = self.controls[self._slider], self.settings()
-        values, here = slider_values(slider), slider_position(slider)
-        self._sent_ahead = {sent for sent in self._sent_ahead if sent[0] == self._epoch}
-        for position in sorted(range(len(values)), key=lambda other: abs(other - here))[:_AHEAD]:
-            if (self._epoch, position) not in self._sent_ahead:
-                with suppress(Exception):  # shown if and when the slider gets there
-                    caption = self._painter.compose(settings | {self._slider: values[position]})
-                    for artist in self._painter.maps:
-                        list(artist.maps.prepare())
-                    self._outbox.append(self._frame(caption, hurry=True, position=position))
-                self._sent_ahead.add((self._epoch, position))
-                self._painter.compose(settings)
+        for name, place in self._next_moves():
+            if (positions := self._positions(**{name: place})) not in self._sent_ahead:
+                self._sent_ahead.add(positions)
+                with suppress(Exception):  # shown if and when the control gets there
+                    yield from self._draw_ahead(name, place, positions)
                 yield
 
+    def _next_moves(self) -> Iterator[tuple[str, int]]:
+        names = [name for name in self._listed if self._painter.asks_for(name)]
+        for name in sorted(names, key=lambda name: name != self._slider):
+            control = self._listed[name]
+            kind = "menu" if not slider_values(control) else "other slider"
+            if name == self._slider and self._painter.layers_kept(self._settings_now | {name: None}):
+                kind = "slider in use"
+            gaps = np.abs(np.arange(len(choices(control))) - position(control))
+            yield from ((name, place) for place in gaps.argsort(kind="stable")[: _AHEAD[kind]].tolist())
+
+    def _draw_ahead(self, name: str, place: int, positions: Positions) -> Iterator[None]:
+        now, painter = self._settings_now, self._painter
+        settings = now | {name: choices(self._listed[name])[place]}
+        # Only the slider in use may disturb the lower layers on screen, which can be costly to make again.
+        if painter.layers_kept(settings) < (1 if name == self._slider else painter.layers_kept(now)):
+            painter = self._painter_for(settings, other_than=painter)
+            yield
+        try:
+            caption = painter.compose(settings)
+            for artist in painter.maps if name == self._slider else ():
+                list(artist.maps.prepare())
+            self._outbox.append(self._frame(painter, caption, positions, hurry=True))
+        finally:
+            self._painter.compose(now)
+
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        # The PNG is for readers without a kernel.
-        data, metadata = bundle(self.png(), self.alt, self.size[0])
+        png = self.screen.frame["image"] if self.screen.frame["sharp"] else self.png()
+        data, metadata = saved_picture(png, self.alt, self.size[0])
         return super()._repr_mimebundle_(**options) | data, metadata
 
     def __repr__(self) -> str:

@@ -3,20 +3,32 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.text import Text
 
-from knnlib.plots.figures import DPI, Size, draw, encode, new_canvas
+from knnlib.plots.figures import DPI, Size, image_file, lay_out, new_canvas
 from knnlib.plots.maps import MapArtist
 from knnlib.plots.theme import theme
 
 Settings = dict[str, Any]
 
+_renderer = lru_cache(maxsize=8)(RendererAgg)
 
-def asked_for(function: Callable, settings: Settings) -> Settings:
-    """The settings that the function's parameters name."""
+
+class _SharedCanvas(FigureCanvasAgg):
+    """Figures of one size take turns on the same pixels, and so share the measurements of their text."""
+
+    def get_renderer(self) -> RendererAgg:
+        self.renderer = _renderer(*self.get_width_height(physical=True), self.figure.dpi)
+        return self.renderer
+
+
+def _asked_for(function: Callable, settings: Settings) -> Settings:
     return {name: settings[name] for name in inspect.signature(function).parameters if name in settings}
 
 
@@ -28,22 +40,22 @@ class _Layer:
     titles: list[Text] = field(default_factory=list)
     pixels: Any = None  # the canvas with this layer and all below it
 
+    def fits(self, settings: Settings) -> bool:
+        return callable(self.result) and self.values == {name: settings[name] for name in self.values}
+
 
 class Painter:
     """One figure. `stage(figure)` draws its still parts, and returns the function that draws over them."""
 
     def __init__(self, stage: Callable, settings: Settings, size: Size, density: float) -> None:
-        self.canvas = new_canvas(size, density)
-        self.figure = self.canvas.figure
         self._layers: list[_Layer] = []
-        self._add(stage, asked_for(stage, settings), self.figure)
-        for ax in self.figure.axes:
-            ax.get_xlim(), ax.get_ylim()  # settles any pending autoscaling
-            ax.set_autoscale_on(False)
-
-    @property
-    def staged_with(self) -> Settings:
-        return self._layers[0].values
+        with theme():
+            self.canvas = _SharedCanvas(new_canvas(size, density).figure)
+            self.figure = self.canvas.figure
+            self._add(stage, settings, self.figure)
+            for ax in self.figure.axes:
+                ax.get_xlim(), ax.get_ylim()  # settles any pending autoscaling
+                ax.set_autoscale_on(False)
 
     @property
     def maps(self) -> list[MapArtist]:
@@ -54,38 +66,38 @@ class Painter:
         """The titles of all panels, as sentences."""
         return " ".join(f"{ax.get_title().rstrip('.')}." for ax in self.figure.axes if ax.get_title())
 
+    def asks_for(self, name: str) -> bool:
+        return any(name in layer.values for layer in self._layers)
+
+    def layers_kept(self, settings: Settings) -> int:
+        """How many layers, from the stage up, already suit these settings. The last is never kept."""
+        return len(list(takewhile(lambda layer: layer.fits(settings), self._layers)))
+
     def compose(self, settings: Settings) -> str:
-        """Bring the layers above the stage up to date, the last one always, and return the sentence."""
-        depth = 1
-        while callable(function := self._layers[depth - 1].result):
-            values = asked_for(function, settings)
-            old = self._layers[depth] if depth < len(self._layers) else None
-            if not (old and callable(old.result) and old.values == values):
-                self._drop(depth)
-                self._add(function, values)
-            depth += 1
-        return function
-
-    def _add(self, function: Callable, values: Settings, *arguments: Any) -> None:
-        below = {artist for layer in self._layers for artist in (*layer.artists, *layer.titles)}
-        layer = _Layer(values)
-        self._layers.append(layer)
-        try:
-            with theme():
-                layer.result = function(*arguments, **values)
-        finally:
-            axes = self.figure.axes
-            added = [a for ax in axes for a in ax.get_children() if a not in below and a is not ax.title]
-            layer.artists = sorted(added, key=Artist.get_zorder)
-            layer.titles = [ax.title for ax in axes if ax.get_title() and ax.title not in below]
-
-    def _drop(self, depth: int) -> None:
-        while len(self._layers) > depth:
+        """Bring the layers above the stage up to date, and return the sentence."""
+        kept = self.layers_kept(settings)
+        while len(self._layers) > kept:
             layer = self._layers.pop()
             for artist in layer.artists:
                 artist.remove()
             for title in layer.titles:
                 title.set_text("")
+        with theme():
+            while callable(result := self._layers[-1].result):
+                self._add(result, settings)
+        return result
+
+    def _add(self, function: Callable, settings: Settings, *arguments: Any) -> None:
+        below = {artist for layer in self._layers for artist in (*layer.artists, *layer.titles)}
+        layer = _Layer(_asked_for(function, settings))
+        self._layers.append(layer)
+        try:
+            layer.result = function(*arguments, **layer.values)
+        finally:
+            axes = self.figure.axes
+            added = [a for ax in axes for a in ax.get_children() if a not in below and a is not ax.title]
+            layer.artists = sorted(added, key=Artist.get_zorder)
+            layer.titles = [ax.title for ax in axes if ax.get_title() and ax.title not in below]
 
     def set_density(self, density: float) -> None:
         self.figure.set_dpi(DPI * density)
@@ -94,19 +106,24 @@ class Painter:
 
     def paint(self, *, hurry: bool) -> bytes:
         """The figure as an image file. In a hurry, its maps may be coarse."""
-        if self._layers[0].pixels is None:
-            self._paint_stage()
-        for artist in self.maps:
-            artist.hurry = hurry
-        kept = max(i for i, layer in enumerate(self._layers) if layer.pixels is not None) if hurry else 0
-        self.canvas.restore_region(self._layers[kept].pixels)
+        with theme():
+            if self._layers[0].pixels is None:
+                self._paint_stage()
+            kept = max(i for i, layer in enumerate(self._layers) if layer.pixels is not None) if hurry else 0
+            self.canvas.restore_region(self._layers[kept].pixels)
+            for layer in self._layers[kept + 1 :]:
+                self._paint_layer(layer, hurry)
+        return image_file(self.canvas, quick=hurry)
+
+    def _paint_layer(self, layer: _Layer, hurry: bool) -> None:
         renderer = self.canvas.get_renderer()
-        for layer in self._layers[kept + 1 :]:
-            for part in (*layer.artists, *layer.titles):
+        for part in (*layer.artists, *layer.titles):
+            if isinstance(part, MapArtist):
+                part.draw_over_frame(renderer, hurry=hurry)
+            else:
                 part.draw(renderer)
-            if callable(layer.result):
-                layer.pixels = self.canvas.copy_from_bbox(self.figure.bbox)
-        return encode(self.canvas, quick=hurry)
+        if callable(layer.result):
+            layer.pixels = self.canvas.copy_from_bbox(self.figure.bbox)
 
     def _paint_stage(self) -> None:
         stage, *above = self._layers
@@ -116,8 +133,8 @@ class Painter:
                 artist.set(animated=True, in_layout=False)
         for title in titles:
             title.set_alpha(0)  # unseen, but the layout keeps room for it
-        with theme():
-            draw(self.canvas)
+        lay_out(self.canvas)
+        self.canvas.draw()
         stage.pixels = self.canvas.copy_from_bbox(self.figure.bbox)
         for title in titles:
             title.set_alpha(1)

@@ -1,155 +1,97 @@
-// Shows the frames that the kernel draws, and reports pointer and keys back without building a backlog.
-const REST_AFTER_MS = 160;
-const SLIDER_EVENTS = "change:value change:index";
+// One view of a live figure: its picture, its sentence, and the pointer and keys on it. Follows link.js.
+const ON_SLIDES = "voila" in document.body.dataset;
+const NOTICES = {
+  live: "",
+  busy: "Waiting for Python, which is busy. This picture is out of date.",
+  disconnected: "This picture is no longer live: the server does not answer. Start it again, and reload the page.",
+  ended: `This picture is no longer live: its kernel has ended. ${ON_SLIDES ? "Reload the page." : "Run the cells again, down to this one."}`,
+};
 
 function element(tag, className, parent) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
-function decode(image) {
-  return createImageBitmap(new Blob([image]));
+function isForJupyter(event) {
+  const runsCell = event.key === "Enter" && (event.shiftKey || event.altKey);
+  return runsCell || event.ctrlKey || event.metaKey || event.key === "Escape";
 }
 
-function render({ model, el }) {
-  const [width, height] = model.get("size");
-  el.classList.add("knn-screen");
-  el.style.setProperty("--knn-width", `${width}px`);
-  const holder = element("div", "knn-holder", el);
-  const canvas = Object.assign(element("canvas", "knn-picture", holder), { width, height });
-  const caption = element("div", "knn-caption mathjax_ignore tex2jax_ignore", el);
-  canvas.style.aspectRatio = `${width} / ${height}`;
-  canvas.setAttribute("role", "img");
-  caption.setAttribute("aria-live", "polite");
+// Jupyter takes a key on any control but a text box for a command: B inserts a cell, and R makes this one raw.
+function keepKeyInWidget(event) {
+  if (event.target.closest(".knn-live") && !isForJupyter(event)) event.stopPropagation();
+}
 
-  let held;
-  let unanswered = 0;
-  let waiting = false; // for a frame or an answer, whichever comes first
-  let pressed = false;
-  let restTimer;
-  let unfinished = true; // the kernel has work left for the next pause
-  let requested = 0;
-  let shown = 0;
-  // Frames drawn ahead for one slider, by its position. They hold for one epoch: until anything else changes.
-  const ahead = new Map();
-  let epoch;
-  let slider;
-
-  function send(message) {
-    unanswered += 1;
-    waiting = true;
-    model.send(message);
+class View {
+  constructor(link, el) {
+    [this.width, this.height] = link.model.get("size");
+    this.link = link;
+    el.classList.add("knn-screen");
+    el.style.setProperty("--knn-width", `${this.width}px`);
+    this.holder = element("div", "knn-holder", el);
+    this.canvas = element("canvas", "knn-picture", this.holder);
+    this.notice = element("div", "knn-notice", this.holder);
+    this.caption = element("div", "knn-caption mathjax_ignore tex2jax_ignore", el);
+    this.canvas.style.aspectRatio = `${this.width} / ${this.height}`;
+    this.canvas.setAttribute("role", "img");
+    this.notice.setAttribute("role", "status");
+    this.caption.setAttribute("aria-live", "polite");
+    if (link.model.get("help")) this.takeInput();
+    this.showState();
   }
 
-  function flush() {
-    waiting = false;
-    if (held) send(held);
-    held = undefined;
+  get density() {
+    return (this.canvas.clientWidth * devicePixelRatio) / this.width;
   }
 
-  // While the kernel is busy, a move waits and the next move replaces it. A click or a key press goes at once,
-  // so that it keeps its place among the messages of the controls.
-  function post(message, replaceable) {
-    if (held && (held.kind !== message.kind || !replaceable)) flush();
-    if (replaceable && waiting) held = message;
-    else send(message);
-  }
-
-  function restSoon(delay) {
-    clearTimeout(restTimer);
-    canvas.dataset.settled = false;
-    restTimer = setTimeout(() => {
-      restTimer = undefined;
-      if (pressed || !canvas.clientWidth) return;
-      post({ kind: "rest", density: (canvas.clientWidth * devicePixelRatio) / width }, true);
-    }, delay);
-  }
-
-  async function show(frame) {
-    const number = ++requested;
-    const bitmap = await (frame.bitmap ?? decode(frame.image));
-    if (number < shown) return;
-    shown = number;
-    if (canvas.width !== bitmap.width) Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+  show(frame, bitmap) {
+    const { canvas, caption } = this;
+    if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
+      Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+    }
     canvas.getContext("2d", { alpha: false }).drawImage(bitmap, 0, 0);
     canvas.setAttribute("aria-label", `${frame.title} ${frame.caption}`);
     if (caption.textContent !== frame.caption) caption.textContent = frame.caption;
     caption.classList.toggle("knn-failed", Boolean(frame.failed));
     canvas.dispatchEvent(new CustomEvent("knn-frame", { bubbles: true, detail: { sharp: frame.sharp } }));
-    if (!frame.bitmap) bitmap.close();
   }
 
-  function position() {
-    return slider?.get("index") ?? Math.round((slider?.get("value") - slider?.get("min")) / slider?.get("step"));
+  showState() {
+    const words = NOTICES[this.link.state];
+    if (this.notice.textContent !== words) this.notice.textContent = words;
   }
 
-  // Decoded frames are large, so only those next to the slider's handle are kept decoded.
-  function decodeNearby() {
-    for (const [place, frame] of ahead) {
-      if (Math.abs(place - position()) > 2) frame.bitmap = undefined;
-      else frame.bitmap ??= decode(frame.image);
-    }
+  // The sentence's box grows with it and keeps the room, so that the page does not bob as a slider moves.
+  keepRoom() {
+    const { caption } = this;
+    const sameWidth = caption.offsetWidth === this.captionWidth;
+    this.captionWidth = caption.offsetWidth;
+    caption.style.minHeight = sameWidth ? getComputedStyle(caption).height : "";
   }
 
-  function sliderMoved() {
-    restSoon(REST_AFTER_MS);
-    const frame = ahead.get(position());
-    if (frame) show(frame).then(() => setTimeout(decodeNearby, 30));
-  }
-
-  async function follow(id) {
-    const found = await model.widget_manager.get_model(id);
-    slider?.off(SLIDER_EVENTS, sliderMoved);
-    slider = found.on(SLIDER_EVENTS, sliderMoved);
-  }
-
-  function frameArrived() {
-    const frame = model.get("frame");
-    if (frame.epoch !== epoch) ahead.clear();
-    epoch = frame.epoch;
-    if (frame.slider !== slider?.model_id) follow(frame.slider);
-    if (!frame.sharp) restSoon(REST_AFTER_MS);
-    // The slider may have shown this frame already, or have moved past it.
-    const outrun = ahead.has(position()) && !(frame.sharp && frame.position === position());
-    if (!outrun) show(frame);
-    flush();
-  }
-
-  function answered({ more, frames = [] }, images) {
-    unanswered = Math.max(0, unanswered - 1);
-    if (!unanswered) flush();
-    frames.forEach((frame, i) => frame.epoch === epoch && ahead.set(frame.position, { ...frame, image: images[i] }));
-    unfinished = more ?? unfinished;
-    if (unanswered || restTimer || pressed) return;
-    if (unfinished) return restSoon(0);
-    canvas.dataset.settled = true;
-    decodeNearby();
-  }
-
-  function pointer(kind, event) {
-    const box = canvas.getBoundingClientRect();
-    const at = [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
-    post({ kind, at, reach: (event.pointerType === "touch" ? 22 : 11) / box.width }, kind === "move");
-  }
-
-  function release(event) {
-    if (!pressed || !event.isPrimary) return;
-    pressed = false;
-    pointer("up", event);
-    restSoon(REST_AFTER_MS);
-  }
-
-  if (model.get("help")) {
+  takeInput() {
+    const { holder, link } = this;
+    const pointer = (kind, event) => {
+      const box = this.canvas.getBoundingClientRect();
+      const at = [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
+      link.post({ kind, at, reach: (event.pointerType === "touch" ? 22 : 11) / box.width }, kind === "move");
+    };
+    const release = (event) => {
+      if (!link.pressed || !event.isPrimary) return;
+      link.pressed = false;
+      pointer("up", event);
+      link.restSoon();
+    };
     holder.tabIndex = 0;
     holder.classList.add("knn-touchable");
     holder.setAttribute("role", "application");
-    holder.setAttribute("aria-label", model.get("help"));
+    holder.setAttribute("aria-label", link.model.get("help"));
     holder.addEventListener("pointerdown", (event) => {
       if (event.button !== 0 || !event.isPrimary) return;
-      pressed = true;
+      link.pressed = true;
       holder.setPointerCapture(event.pointerId);
       pointer("down", event);
     });
-    holder.addEventListener("pointermove", (event) => pressed && event.isPrimary && pointer("move", event));
+    holder.addEventListener("pointermove", (event) => link.pressed && event.isPrimary && pointer("move", event));
     holder.addEventListener("pointerup", release);
     holder.addEventListener("pointercancel", release);
     // JupyterLab would take the focus back to the cell, or start selecting cells.
@@ -159,26 +101,36 @@ function render({ model, el }) {
     });
     holder.addEventListener("keydown", (event) => {
       const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-      const runsCell = key === "Enter" && event.shiftKey;
-      if (!model.get("keys_used").includes(key) || runsCell || event.ctrlKey || event.metaKey || event.altKey) return;
+      const held = event.ctrlKey || event.metaKey || event.altKey || (key === "Enter" && event.shiftKey);
+      if (!link.model.get("keys_used").includes(key) || held) return;
       event.preventDefault();
       event.stopPropagation();
-      post({ kind: "key", key, shift: event.shiftKey }, event.repeat);
+      link.post({ kind: "key", key, shift: event.shiftKey }, event.repeat);
     });
   }
-
-  const resized = new ResizeObserver(() => restSoon(0));
-  resized.observe(canvas);
-  model.on("change:frame", frameArrived);
-  model.on("msg:custom", answered);
-  frameArrived();
-  return () => {
-    clearTimeout(restTimer);
-    resized.disconnect();
-    slider?.off(SLIDER_EVENTS, sliderMoved);
-    model.off("change:frame", frameArrived);
-    model.off("msg:custom", answered);
-  };
 }
 
-export default { render };
+export default () => {
+  let link;
+  return {
+    initialize({ model }) {
+      link = new Link(model);
+      return () => link.close();
+    },
+    render({ el }) {
+      const view = new View(link, el);
+      const watchers = [new ResizeObserver(() => link.restSoon(0)), new ResizeObserver(() => view.keepRoom())];
+      const guard = (event) => keepKeyInWidget(event);
+      link.views.add(view);
+      link.show(link.model.get("frame"));
+      watchers[0].observe(view.canvas);
+      watchers[1].observe(view.caption);
+      document.body.addEventListener("keydown", guard);
+      return () => {
+        link.views.delete(view);
+        for (const watcher of watchers) watcher.disconnect();
+        document.body.removeEventListener("keydown", guard);
+      };
+    },
+  };
+};

@@ -1,4 +1,4 @@
-"""Real JupyterLab in real Chromium, started as a learner starts it."""
+"""Real JupyterLab, or Notebook 7, in real Chromium, started as a learner starts it."""
 
 import os
 import secrets
@@ -9,12 +9,13 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-from tests.refresh_notebooks import METADATA
+from tests.refresh_notebooks import METADATA, NOTEBOOKS
 
 LAPTOP = {"width": 1366, "height": 768}
 PATIENCE_MS = 90_000
@@ -75,7 +76,7 @@ def jupyterlab(browser, folder):
         f"--IdentityProvider.token={token}",
         "--ip=127.0.0.1",
         "--LabApp.expose_app_in_browser=True",
-        "--LabApp.news_url=None",
+        "--JupyterNotebookApp.expose_app_in_browser=True",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
@@ -85,17 +86,33 @@ def jupyterlab(browser, folder):
         yield Lab(browser, Path(folder), f"http://127.0.0.1:{port}", token)
 
 
+@dataclass
 class Lab:
-    def __init__(self, browser, folder, url, token):
-        self.browser, self.folder, self.url, self.token = browser, folder, url, token
+    browser: object
+    folder: Path
+    url: str
+    token: str
+    front_end: str = "lab/tree"  # or "notebooks", for Notebook 7
+
+    def address(self, name):
+        return f"{self.url}/{self.front_end}/{name}?reset&token={self.token}"
+
+    def copy(self, name):
+        """The name of a fresh copy of a lesson, for a test that saves it."""
+        return Path(shutil.copy(NOTEBOOKS / name, self.folder / f"{secrets.token_hex(4)}_{name}")).name
 
     @contextmanager
-    def open(self, name, run=True, **context):
-        """A lesson in a new window, run from top to bottom. `context` goes to Playwright's `new_page`."""
+    def open(self, name, run=True, blocked=None, **context):
+        """A lesson in a new window, run from top to bottom.
+
+        Addresses that fit the pattern `blocked` do not load. `context` goes to Playwright's `new_page`.
+        """
         page = self.browser.new_page(**{"viewport": LAPTOP} | context)
         page.set_default_timeout(PATIENCE_MS)
+        if blocked:
+            page.route(blocked, lambda route: route.abort())
         try:
-            page.goto(f"{self.url}/lab/tree/{name}?reset&token={self.token}")
+            page.goto(self.address(name))
             notebook = Notebook(page)
             if run:
                 notebook.command("notebook:run-all-cells")
@@ -122,6 +139,28 @@ class Notebook:
 
     def command(self, name, **arguments):
         self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
+
+    def reload(self):
+        self.page.reload()
+        self.__init__(self.page)
+
+    def cell(self, words):
+        """The first code cell with these words in it, selected and in view."""
+        script = f"""async (words) => {{
+            const notebook = {_PANEL}.content;
+            const fits = ({{model}}) => model.type === "code" && model.sharedModel.source.includes(words);
+            const cell = notebook.widgets[notebook.activeCellIndex = notebook.widgets.findIndex(fits)];
+            await notebook.scrollToCell(cell, "start");
+            return cell.node.dataset.cell = cell.model.id;
+        }}"""
+        return self.page.locator(f"[data-cell='{self.page.evaluate(script, words)}']")
+
+    def cell_types(self):
+        return self.page.evaluate(f"{_PANEL}.content.widgets.map((cell) => cell.model.type)")
+
+    def kernel(self, action):
+        """Have the kernel "restart" or "shutdown", and wait for it."""
+        self.page.evaluate(f"{_PANEL}.sessionContext.session.kernel.{action}()")
 
     def start(self, code):
         """Run `code` in the notebook's kernel, without waiting for it."""
@@ -160,6 +199,7 @@ class LiveFigure:
     def __init__(self, box):
         self.box, self.page = box, box.page
         self.canvas, self.caption = box.locator("canvas"), box.locator(".knn-caption")
+        self.notice = box.locator(".knn-notice")
         self.slider = box.get_by_role("slider").first
 
     def settle(self):

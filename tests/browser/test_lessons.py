@@ -1,4 +1,4 @@
-"""Lessons in real JupyterLab: sliders, the picture that they give, and the page around them."""
+"""Lessons in real JupyterLab and Notebook 7: sliders, their pictures, and the page around them."""
 
 import base64
 import io
@@ -17,8 +17,8 @@ def on_screen(live):
     return np.asarray(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGB"))
 
 
-def test_a_slider_in_a_lesson_gives_the_right_picture(lab):
-    with lab.open("02_six_points.ipynb", run=False) as notebook:
+def test_a_slider_in_a_lesson_gives_the_right_picture(front):
+    with front.open("02_six_points.ipynb", run=False) as notebook:
         expect(notebook.page.locator(".jp-RenderedImage img").first).to_be_visible()
         expect(notebook.page.get_by_text("model not found")).to_have_count(0)
         notebook.command("notebook:run-all-cells")
@@ -36,8 +36,8 @@ def test_a_slider_in_a_lesson_gives_the_right_picture(lab):
         assert live.box.bounding_box() == place
 
 
-def test_the_first_picture_is_on_the_first_screen(lab):
-    with lab.open("00_start_here.ipynb") as notebook:
+def test_the_first_picture_is_on_the_first_screen(front):
+    with front.open("00_start_here.ipynb") as notebook:
         live = notebook.live()
         notebook.page.locator(".jp-WindowedPanel-outer").evaluate("(panel) => panel.scrollTop = 0")
         expect(notebook.page.get_by_role("heading", name="Which penguin")).to_be_in_viewport()
@@ -45,7 +45,7 @@ def test_the_first_picture_is_on_the_first_screen(lab):
         expect(live.caption).to_be_in_viewport(ratio=0.9)
 
 
-def test_a_slider_is_safe_and_leaves_no_backlog_while_another_cell_plots(lab):
+def test_a_slider_is_safe_and_leaves_no_backlog_while_another_cell_plots(front):
     plotting = (
         "import time, matplotlib.pyplot as plt\n"
         "until = time.time() + 2\n"
@@ -62,7 +62,7 @@ def test_a_slider_is_safe_and_leaves_no_backlog_while_another_cell_plots(lab):
         "shown.main.observe(lambda _: threads.append(threading.current_thread().name), 'value')\n"
         "shown"
     )
-    with lab.scratch(source) as notebook:
+    with front.scratch(source) as notebook:
         live = notebook.live()
         notebook.start(plotting)
         for _ in range(15):

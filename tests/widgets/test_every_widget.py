@@ -1,10 +1,13 @@
 """What every widget must do."""
 
+import io
+
 import ipywidgets
 import numpy as np
 import pytest
+from PIL import Image
 
-from knnlib.widgets.controls import slider_values
+from knnlib.widgets.controls import choices, slider_values
 from knnlib.widgets.pointer import ARROWS
 from tests.catalogue import WIDGETS
 from tests.driving import parts, press, rest, shown
@@ -76,3 +79,22 @@ def test_the_main_slider_changes_the_picture_and_leaves_no_trace(live):
     assert not np.array_equal(pictures[0], pictures[-1])
     live.main.value = start
     assert (live.caption, live.png()) == (sentence, before)
+
+
+def test_frames_sent_ahead_are_those_that_the_controls_would_get(live):
+    sent = []
+    live.screen.send = lambda answer, images: sent.extend(zip(answer["frames"], images, strict=True))
+    before, opening = live.png(), live.screen.frame["positions"]
+    while live.rest():
+        pass
+    live.receive({"kind": "rest"})
+    assert live.png() == before and len(sent) >= min(len(choices(live.main)), 6)
+    listed = [control for control in live.controls.values() if choices(control)]
+    for frame, image in sent[1::4] + sent[-4:]:
+        for positions in (opening, frame["positions"]):
+            with live.changes():
+                for control, at in zip(listed, positions, strict=True):
+                    control.value = choices(control)[at]
+        assert (live.caption, live.screen.frame["title"]) == (frame["caption"], frame["title"])
+        ahead = np.asarray(Image.open(io.BytesIO(image))).astype(int)
+        assert np.mean(np.abs(ahead - shown(live)) > 60) < 0.01  # a map may be coarser in one than the other

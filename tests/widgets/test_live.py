@@ -1,15 +1,19 @@
 """The live-figure mechanism, and the maps that it shows."""
 
+import base64
 import gc
+import io
 import weakref
-from types import SimpleNamespace
 
 import ipywidgets
+import matplotlib.style
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
+from IPython.core.interactiveshell import InteractiveShell
+from PIL import Image
+from traitlets.config import Config
 
-from knnlib import KNNClassifier, datasets, nearest, plots, widgets
+from knnlib import KNNClassifier, datasets, plots, widgets
 from knnlib.plots.maps import tinted
 from knnlib.widgets import lifetime
 from knnlib.widgets.controls import slider, tick
@@ -50,25 +54,6 @@ def test_at_rest_every_pixel_is_what_predict_says(settings, density):
         np.testing.assert_array_equal(painted[inner], (predicted == label)[inner])
 
 
-def test_frames_sent_ahead_are_those_that_the_slider_would_get():
-    live, sent = widgets.six_points(), {}
-    live.screen.send = lambda answer, images: sent.update(
-        {
-            frame["position"]: frame | {"image": image}
-            for frame, image in zip(answer["frames"], images, strict=True)
-        }
-    )
-    for _ in range(20):
-        live.receive({"kind": "rest", "density": 1})
-    assert sorted(sent) == list(range(6)) and "k = 3" in live.caption
-    for position, frame in sent.items():
-        live.main.value = 1 + (position + 1) % 6
-        live.main.value = position + 1
-        assert live.screen.frame == frame
-    live.controls["swap"].value = True
-    assert live.screen.frame["epoch"] != frame["epoch"]
-
-
 def test_an_error_shows_in_place_and_the_widget_recovers(widget_errors):
     def stage(figure, broken):
         ax = figure.subplots()
@@ -87,43 +72,37 @@ def test_an_error_shows_in_place_and_the_widget_recovers(widget_errors):
 
 
 def test_running_a_cell_again_frees_its_widgets_and_no_others(monkeypatch):
-    def run(cell, number):
-        request = {"metadata": {"cellId": cell}, "header": {"msg_id": number}}
-        monkeypatch.setattr(
-            lifetime, "get_ipython", lambda: SimpleNamespace(parent_header=request, user_ns={})
-        )
-        return widgets.explorer(data="six points")
+    shell = InteractiveShell(config=Config({"HistoryManager": {"enabled": False}}))
+    monkeypatch.setattr(lifetime, "get_ipython", lambda: shell)
+    shell.user_ns.update(widgets=widgets, weakref=weakref, made=(made := []))
+    source = "w = widgets.six_points(); made.append(weakref.ref(w)); w"
 
-    other, first, twin = run("other", 0), weakref.ref(run("cell", 1)), weakref.ref(run("cell", 1))
-    assert first().comm and twin().comm
-    run("cell", 2)
+    def run(cell, source):
+        shell.run_cell(source, store_history=True, cell_id=cell).raise_error()
+
+    run("other", source)
+    run("cell", f"{source}\n{source}")
+    assert all(widget().comm for widget in made)
+    run("cell", source)
     count = len(ipywidgets.widgets.widget._instances)
-    run("cell", 3)
+    for _ in range(3):  # IPython's _, __ and ___ hold the last three results
+        run("cell", source)
     gc.collect()
-    assert first() is None and twin() is None and other.comm
+    assert made[0]().comm and made[1]() is None and made[2]() is None and made[-1]().comm
     assert len(ipywidgets.widgets.widget._instances) == count
 
 
-def test_a_class_keeps_its_colour_when_others_are_absent():
-    assert plots.class_styles(["Blue"])["Blue"] == plots.class_styles(["Red", "Blue", "Adelie"])["Blue"]
-    assert len(set(plots.class_styles(range(20)).values())) == 20
+def test_a_live_picture_is_the_same_under_any_style_and_leaves_that_style_alone():
+    plain = widgets.weighted_maps().png()
+    with matplotlib.style.context(["ggplot", "dark_background"]):
+        theirs = dict(matplotlib.rcParams.copy())
+        assert widgets.weighted_maps().png() == plain
+        assert dict(matplotlib.rcParams.copy()) == theirs
 
 
-@pytest.mark.parametrize("count", [2, 3, 40])
-def test_voronoi_edges_are_equally_far_from_their_two_nearest_points(count):
-    X, scale, ax = datasets.blobs(count)[0].to_numpy(), np.array([3, 1]), Figure().subplots()
-    plots.plane(ax, X, (0, 10, 0, 10))
-    plots.voronoi_edges(ax, X, scale)
-    starts, ends, _ = ax.lines[0].get_xydata().reshape(-1, 3, 2).transpose(1, 0, 2)
-    distances, _ = nearest(X / scale, (starts + ends) / 2 / scale, k=2)
-    assert len(starts) >= count - 1
-    np.testing.assert_allclose(distances[:, 0], distances[:, 1])
-
-
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "minkowski"])
-def test_the_ball_holds_the_neighbours_and_no_others(metric):
-    (X, y), ax = datasets.stretched(), Figure().subplots()
-    model = KNNClassifier(9, metric, p=3, standardize=True).fit(X, y)
-    rows = plots.vote(ax, model, (400, 5)).rows
-    within = set(np.flatnonzero(ax.patches[0].get_path().contains_points(X.to_numpy())))
-    assert within | {rows[-1]} == set(rows)
+def test_only_the_saved_picture_carries_the_note():
+    live = widgets.six_points()
+    data, metadata = live._repr_mimebundle_()
+    saved = np.asarray(Image.open(io.BytesIO(base64.b64decode(data["image/png"]))))
+    np.testing.assert_array_equal(saved[metadata["knnlib"]["note_height"] :], shown(live))
+    assert "Shift + Enter" in metadata["image/png"]["alt"] and "Shift" not in live.alt

@@ -10,7 +10,7 @@ from voila.app import Voila
 
 _OPTIONS = [
     "--Voila.auto_token=True",
-    "--Voila.kernel_websocket_connection_class=knnlib.course.connection.PromptConnection",
+    "--Voila.kernel_websocket_connection_class=knnlib.course.server.PromptConnection",
     "--VoilaConfiguration.template=lab",
     "--VoilaConfiguration.allow_template_override=NO",
     "--VoilaConfiguration.strip_sources=False",

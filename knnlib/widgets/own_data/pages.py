@@ -12,7 +12,7 @@ import pandas as pd
 
 from knnlib.explanation import tagged
 from knnlib.plots import results
-from knnlib.plots.figures import bundle, encode, new_canvas
+from knnlib.plots.figures import bundle, image_file, new_canvas
 from knnlib.plots.theme import theme
 from knnlib.study import Study
 from knnlib.tables import write_csv
@@ -77,7 +77,7 @@ def result_picture(study: Study) -> tuple[dict[str, Any], dict[str, Any]]:
             results.residuals(ax, study.truth, study.predicted, study.table.target)
         ax.set_title(f"{ax.get_title()} of the {len(study.test):,} test rows")
         canvas.draw()
-    return bundle(encode(canvas), f"{ax.get_title()}. {str(study).splitlines()[0]}", 560)
+    return bundle(image_file(canvas), f"{ax.get_title()}. {str(study).splitlines()[0]}", 560)
 
 
 def result(study: Study) -> Any:
