@@ -14,7 +14,7 @@ import traitlets
 from matplotlib.axes import Axes
 
 from knnlib.plots.figures import Size
-from knnlib.search.screening import one_blas_thread
+from knnlib.search.threads import one_blas_thread
 from knnlib.widgets import lifetime
 from knnlib.widgets.controls import choices, position, row, slider_values
 from knnlib.widgets.painter import Painter, Settings
