@@ -71,6 +71,18 @@ def write_worksheet(options: Namespace) -> None:
         print(f"Wrote {path}")
 
 
+def assign_homework(options: Namespace) -> None:
+    from knnlib.course.homework.papers import assign
+
+    print(assign(options.roster.expanduser(), options.out.expanduser(), options.topics, options.id))
+
+
+def mark_homework(options: Namespace) -> None:
+    from knnlib.course.homework.marking import mark
+
+    print(mark(options.folder.expanduser(), options.submissions.expanduser()))
+
+
 def show_progress(options: Namespace) -> None:
     from knnlib.course.progress import progress
 
@@ -108,6 +120,18 @@ def command_line() -> tuple[ArgumentParser, list[str]]:
     own.add_argument("--problems", type=int, help="how many (default: 4, or one for each topic if more)")
     own.add_argument("--topics", type=topic_list, default=["vote"], help="such as vote,scaling,regression")
     own.add_argument("--out", type=Path, default=Path(), help="the folder to write to (default: this one)")
+
+    own = verb("assign", assign_homework, "write a different homework paper for each student")
+    own.add_argument("roster", metavar="ROSTER", type=Path, help="a list of ids, or a gradebook's export")
+    own.add_argument("--out", type=Path, required=True, help="the folder for this homework, such as week2")
+    own.add_argument(
+        "--topics", type=topic_list, default=[], help="such as scaling,choosing-k (default: all)"
+    )
+    own.add_argument("--id", metavar="COLUMN", help="the roster's column of ids (default: found by its name)")
+
+    own = verb("mark", mark_homework, "mark the papers, without running them")
+    own.add_argument("folder", metavar="DIR", type=Path, help="the folder that `assign` wrote")
+    own.add_argument("submissions", metavar="SUBMISSIONS", type=Path, help="a folder or zip of notebooks")
 
     own = verb("progress", show_progress, "show which exercises are right, wrong or untried")
     several = f"{FOLDER_HELP}; with several, each gets a row"

@@ -66,7 +66,7 @@ def _clear(places: np.ndarray, points: np.ndarray, red: np.ndarray, k: int) -> n
     """Whether the vote is the same all around each place, so that it can be read off a map."""
     around = (places[:, None] + _AROUND).reshape(-1, 2)
     votes = _predicts_red(around, points, red, k).reshape(-1, len(_AROUND))
-    return votes.all(axis=1) | ~votes.any(axis=1)
+    return np.all(votes == votes[:, :1], axis=1)
 
 
 def decision_map(rng: np.random.Generator) -> Problem | None:
