@@ -13,6 +13,7 @@ from knnlib.distances import METRICS
 from knnlib.models import KNNClassifier
 from knnlib.widgets.controls import buttons, menu, require, row, slider, steps, tick
 from knnlib.widgets.explorer import editing, exchange, panels, scenes
+from knnlib.widgets.explorer.analysis import Analysis
 from knnlib.widgets.explorer.challenges import ANSWERS
 from knnlib.widgets.explorer.history import History, State
 from knnlib.widgets.explorer.shelf import Shelf
@@ -36,7 +37,7 @@ class Explorer(Live):
         self._gesture: object = None
         self._ties, self._top_k = ties, controls["k"].max
         self._answers = ANSWERS if answers else {}
-        self._analyse = lru_cache(maxsize=1)(panels.Analysis)
+        self._analyse = lru_cache(maxsize=1)(Analysis)
         self._following = False
         self.data = menu("data", scene.source, [scene.source])
         self.tool = buttons("a click will", "add", ["add", "remove", "relabel"])
@@ -132,8 +133,9 @@ class Explorer(Live):
         self._follow(editor.scene, analysis.ks[-1])
         chosen = super().settings()
         self._record(State(editor.scene, editor.query, chosen))
-        drawn = {"analysis": analysis, "backdrop": analysis.backdrop, "trouble": self._shelf.trouble}
-        return chosen | drawn | {"query": editor.query, "selected": editor.selected}
+        drawn = {"analysis": analysis, "backdrop": analysis.backdrop, "scores": analysis.scores}
+        marked = {"query": editor.query, "selected": editor.selected, "trouble": self._shelf.trouble}
+        return chosen | drawn | marked
 
     def _record(self, state: State) -> None:
         last = self._history.value or state

@@ -1,9 +1,8 @@
 """The Explorer's picture: the decision map with one vote on it, beside the accuracy for each k."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,59 +11,14 @@ from numpy.typing import NDArray
 
 from knnlib import plots
 from knnlib.distances import Floats
-from knnlib.evaluation import loo_curve
-from knnlib.models import KNNClassifier
-from knnlib.plots.geometry import Limits
 from knnlib.plots.theme import Styles
-from knnlib.widgets.explorer.scenes import Place, Scene
+from knnlib.widgets.explorer.analysis import Analysis, Backdrop, Scores
+from knnlib.widgets.explorer.scenes import Place
 from knnlib.widgets.live import Frame
 from knnlib.widgets.pointer import inside
 
 _UNNAMED_TIE = "Points tie for the last place, and the one that was placed earlier gets it."
 _MOST_PILED = 400  # Among more points than this, larger markers would hide more than they show.
-
-
-class Backdrop(NamedTuple):
-    """All that the still parts of the picture depend on."""
-
-    columns: tuple
-    limits: Limits
-    key: tuple
-    lowest_score: float
-    top_k: int
-
-    @property
-    def to_scale(self) -> bool:
-        left, right, bottom, top = self.limits
-        return bool(np.isclose(right - left, top - bottom, atol=0))
-
-
-class Analysis:
-    """What follows from the points and the model's settings, for every k at once."""
-
-    def __init__(self, scene: Scene, top_k: int, shade: bool, edges: bool, **settings: Any) -> None:
-        self.scene, self.xy, count = scene, scene.xy, len(scene.y)
-        self.styles = plots.class_styles(scene.classes)
-        self.ks = range(1, max(min(top_k, count), 1) + 1)
-        self.exact_edges = edges and settings["metric"] == "euclidean"
-        present, lowest = [], 0.0
-        if count:
-            table = scene.X if scene.lettered else scene.xy
-            self.model = model = KNNClassifier(k=1, **settings).fit(table, scene.y)
-            cells = edges and not self.exact_edges
-            self.maps = plots.DecisionMaps(
-                model, scene.limits, self.ks, self.styles, shade=shade, cells=cells
-            )
-            present = model.classes_.tolist()
-        if count > 1:
-            self.curve = loo_curve(model, self.xy, scene.y, self.ks[: count - 1])
-            distances, rows = model.kneighbors(self.xy, self.ks[-1])
-            votes = model.votes_by_k(distances, rows)
-            self.training = [np.mean(winners == model.codes_) for winners, _ in votes]
-            worst = min(*self.curve.scores, *self.training)
-            lowest = next(low for low in (0.8, 0.6, 0) if worst >= low)  # few steps, so the axis seldom moves
-        key = tuple(item for item in self.styles.items() if item[0] in present)
-        self.backdrop = Backdrop(scene.columns, scene.limits, key, lowest, top_k)
 
 
 def _place(ax: Axes, xy: Any) -> str:
@@ -93,23 +47,29 @@ def _set_up(figure: Figure, backdrop: Backdrop) -> tuple[Axes, Axes]:
 
 
 def stage(figure: Figure, backdrop: Backdrop) -> Frame:
-    """Three layers, so that each gesture redraws no more than it must: title, then points, then query."""
+    """In layers, so that each gesture redraws no more than it must: title, curves, points, then query."""
     plane, chart = _set_up(figure, backdrop)
 
     def title(k: int) -> Frame:
         plane.title.set_text(f"Decision map, k = {k}" + ("" if backdrop.to_scale else " (unequal axes)"))
+        return curves
+
+    def curves(scores: Scores, k: int) -> Frame:
+        if scores.held_out:
+            _draw_scores(chart, scores, k)
         return points
 
     def points(analysis: Analysis, k: int, mistakes: bool) -> Frame:
-        if len(analysis.xy):
+        if len(analysis.scene.xy):
             _draw_map(plane, analysis, k)
-        if mistakes and k < len(analysis.xy):
+        if mistakes and k < len(analysis.scene.xy):
             wrong = analysis.curve.predictions[k - 1] != analysis.scene.y
-            plots.rings(plane, analysis.xy[wrong], "x", size=9)
-        scores = _draw_scores(chart, analysis, k)
+            plots.rings(plane, analysis.scene.xy[wrong], "x", size=9)
 
         def vote(query: Place, selected: int | None, trouble: str) -> str:
-            return f"{_draw_query(plane, analysis, k, query, selected)}\n{trouble or scores}"
+            return (
+                f"{_draw_query(plane, analysis, k, query, selected)}\n{trouble or _about_scores(analysis, k)}"
+            )
 
         return vote
 
@@ -117,7 +77,7 @@ def stage(figure: Figure, backdrop: Backdrop) -> Frame:
 
 
 def _draw_query(ax: Axes, analysis: Analysis, k: int, query: Place, selected: int | None) -> str:
-    if not len(analysis.xy):
+    if not len(analysis.scene.xy):
         plots.query_point(ax, query)
         return "There are no points yet. Click in the square to add one."
     analysis.model.k = k
@@ -126,17 +86,17 @@ def _draw_query(ax: Axes, analysis: Analysis, k: int, query: Place, selected: in
     words = " ".join(filter(None, [f"Query at {_place(ax, query)}.", vote.verdict, vote.weight_note, tie]))
     if selected is None:
         return words
-    plots.rings(ax, analysis.xy[selected], size=18)
-    return f"{words} Selected: {analysis.scene.y[selected]} at {_place(ax, analysis.xy[selected])}."
+    plots.rings(ax, analysis.scene.xy[selected], size=18)
+    return f"{words} Selected: {analysis.scene.y[selected]} at {_place(ax, analysis.scene.xy[selected])}."
 
 
 def _draw_map(ax: Axes, analysis: Analysis, k: int) -> None:
     analysis.maps.draw(ax, k)
-    _draw_points(ax, analysis.xy, analysis.scene.y, dict(analysis.backdrop.key))
+    _draw_points(ax, analysis.scene.xy, analysis.scene.y, dict(analysis.backdrop.key))
     if analysis.scene.lettered:
-        plots.point_names(ax, analysis.xy, analysis.scene.names, outward=True)
+        plots.point_names(ax, analysis.scene.xy, analysis.scene.names, outward=True)
     if analysis.exact_edges:
-        plots.voronoi_edges(ax, analysis.xy, analysis.model.scale_)
+        plots.voronoi_edges(ax, analysis.scene.xy, analysis.model.scale_)
 
 
 def _draw_points(ax: Axes, xy: Floats, y: NDArray, styles: Styles) -> None:
@@ -153,22 +113,24 @@ def _draw_points(ax: Axes, xy: Floats, y: NDArray, styles: Styles) -> None:
                 plots.points(ax, [place], [label], {label: styles[label]}, size=9 + 9 * depth)
 
 
-def _draw_scores(ax: Axes, analysis: Analysis, k: int) -> str:
-    if len(analysis.xy) < 2:
+def _draw_scores(ax: Axes, scores: Scores, k: int) -> None:
+    for values, look in [(scores.training, plots.TRAINING), (scores.held_out, plots.HELD_OUT)]:
+        plots.line(ax, range(1, len(values) + 1), values, **look)
+    plots.line(ax, scores.best_k, max(scores.held_out), **plots.PEAK)
+    plots.cursor(ax, k, scores.held_out[k - 1] if k <= len(scores.held_out) else None)
+
+
+def _about_scores(analysis: Analysis, k: int) -> str:
+    scores, count = analysis.scores, len(analysis.scene.y)
+    if count < 2:
         return "Leave-one-out needs a second point."
-    curve, count = analysis.curve, len(analysis.xy)
-    plots.line(ax, analysis.ks, analysis.training, **plots.TRAINING)
-    plots.line(ax, curve.ks, curve.scores, **plots.HELD_OUT)
-    plots.line(ax, curve.best_k, curve.best_score, **plots.PEAK)
-    training = f"Training accuracy: {analysis.training[k - 1]:.3f}."
+    training = f"Training accuracy: {scores.training[k - 1]:.3f}."
     if k == count:
-        plots.cursor(ax, k)
         return f"Leave-one-out stops at k = {count - 1}, because it holds one point out. {training}"
-    score = curve.scores[k - 1]
-    plots.cursor(ax, k, score)
+    score = scores.held_out[k - 1]
     words = (
         f"Leave-one-out at k = {k}: {round(score * count):,} of {count:,} right ({score:.3f}); "
-        f"peak {curve.best_score:.3f} at k = {curve.best_k}. {training}"
+        f"peak {max(scores.held_out):.3f} at k = {scores.best_k}. {training}"
     )
     if k == 2 and analysis.model.ties == "nearest":
         return f"{words} k = 2 always predicts as k = 1 does."
