@@ -79,11 +79,11 @@ def test_the_sentence_on_junk_gives_what_scikit_learn_does():
     assert live.caption == (
         f"Junk columns: 50. Accuracy at k = 5: {accuracy:.1%}, "
         f"against {146 / 333:.1%} for always saying Adelie.\n"
-        f"The query is Chinstrap, like {voters[274].count('Chinstrap')} of its 5 neighbours. "
+        f"The query is Chinstrap. Neighbours of that class: {voters[274].count('Chinstrap')} of 5. "
         f"The vote says {winner(voters[274])}: wrong."
     )
     live.main.value = 0
-    assert live.caption.endswith("like 5 of its 5 neighbours. The vote says Chinstrap: right.")
+    assert live.caption.endswith("of that class: 5 of 5. The vote says Chinstrap: right.")
 
 
 def test_junk_on_other_data_with_a_choice_of_columns():

@@ -28,18 +28,6 @@ _ERRORS: dict[str, dict] = {
     "k near √n": plots.HELD_OUT,
     "Bayes error": plots.TRUTH,
 }
-# The exercises' pictures in words, for those who cannot see them.
-_ROW_LOOKS = {
-    "A": "Each half has one large patch, where points of the other class cluster.",
-    "B": "Neither half has a patch, although points of the other class cluster in each.",
-    "C": "Each half has many small patches, in other places in each sample.",
-}
-_MAP_LOOKS = {
-    1: "It is Red everywhere, also under a cluster of Blue points.",
-    2: "Its boundary winds along two spiral arms.",
-    3: "It has islands around single points.",
-    4: "Its boundary cuts across two spiral arms.",
-}
 
 
 def bias_and_variance(k: int = 1, noise: float = 1) -> Live:
@@ -135,7 +123,7 @@ def mystery_row(row: str = "A") -> Live:
         def frame(row: str) -> str:
             for ax, maps in zip(axes, rows[row], strict=True):
                 _map_and_points(ax, maps)
-            return f"Row {row}. {_ROW_LOOKS[row]}"
+            return f"Row {row}: the maps that one hidden k gives on three samples."
 
         return frame
 
@@ -156,7 +144,7 @@ def mystery_map(number: int = 1) -> Live:
         def frame(number: int) -> str:
             _map_and_points(ax, maps[number], size=5)
             ax.set_title(f"Map {number}")
-            return f"Map {number}. {_MAP_LOOKS[number]}"
+            return f"Map {number} of {len(maps)}: one sample, and one hidden k."
 
         return frame
 

@@ -93,7 +93,7 @@ def junk_columns(X: Any = None, y: Any = None, junk: int = 0, k: int = 5, row: i
             return (
                 f"Junk columns: {junk}. Accuracy at k = {k}: {scores[at, k - 1]:.1%}, against "
                 f"{baseline:.1%} for always saying {commonest}.\n"
-                f"The query is {truth}, like {np.sum(labels[rows] == truth)} of its {k} neighbours. "
+                f"The query is {truth}. Neighbours of that class: {np.sum(labels[rows] == truth)} of {k}. "
                 f"The vote says {verdict}: {'right' if verdict == truth else 'wrong'}."
             )
 
