@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from knnlib.distances import PARALLEL, TIE, Floats, Ints, directions, distance, exponent
+from knnlib.distances import PARALLEL, TIE, Floats, Ints, directions, distance, exponent, length
 from knnlib.neighbors import Neighbors, first_k, measure_sort_keep
 from knnlib.scaling import Scaler
-from knnlib.search.bounds import Tree
+from knnlib.search.bounds import TABLE, Tree
 from knnlib.search.screening import CROWD, Screen, some_of
 from knnlib.search.threads import blocks, in_parallel
 from knnlib.validation import check_k
@@ -25,7 +25,7 @@ SPARE = 12  # The most rows added to a shortlist to save a slow second try: one 
 PER_SPARE = 2**16  # so many numbers in the table.
 SHARP = 0.99  # A bound under this share of its distance is blurred.
 GROUP = 512  # Queries in a close-up,
-ZOOM = 1e4  # and how many times wider than their neighbourhoods it may be.
+ZOOM = 3e4  # and how many times wider than their neighbourhoods it may be.
 SHORT_ROW = 6  # Features up to which NumPy is quicker down the columns than along the rows.
 
 
@@ -102,13 +102,14 @@ class Job:
             self.shrink = (search.scale / scales).min(axis=(1, 2))
 
     def run(self) -> Neighbors:
-        screen, asked, (n, d) = self.search.screen, np.arange(len(self.queries)), self.search.X.shape
-        spare = 0 if screen.kind(self.k, len(asked)) is Tree else min(SPARE, n * d // PER_SPARE)
+        screen, asked, numbers = self.search.screen, np.arange(len(self.queries)), self.search.X.size
+        spare = 0 if screen.kind(self.k, len(asked)) is Tree else min(SPARE, numbers // PER_SPARE)
         size = self.k + 1 + (self.own is not None) + spare
         # Data full of ties needs long shortlists. Before a big job, a few queries find out how long.
-        while len(asked) > 30 * PILOT and n > 4 * CROWD and spare < SPARE and 2 * size <= screen.longest:
+        worth_a_pilot = len(asked) > 30 * PILOT and screen.n > 4 * CROWD and numbers < TABLE
+        while worth_a_pilot and 2 * size <= screen.longest:
             tied, _ = self._attempt(screen, asked[:PILOT], size)
-            if len(tied) < PILOT / 3:
+            if len(tied) < PILOT / 4:
                 break
             size *= 2
         self._settle(screen, asked, size)
@@ -138,9 +139,8 @@ class Job:
         if self.own is not None:  # A query's own row goes to the end of its list.
             order = (rows == self.own[asked, None]).argsort(kind="stable")
             bounds, rows = np.take_along_axis(bounds, order, 1), np.take_along_axis(rows, order, 1)
-        if (
-            self.k < rows.shape[1] <= self.k + 2 + SPARE
-        ):  # Mostly the first k are right, as the next bound shows.
+        # Mostly the first k are the answer, and the next bound shows it.
+        if self.k < rows.shape[1] <= self.k + 2 + SPARE:
             unsure = self._rank(asked, rows[:, : self.k], bounds[:, self.k])
             asked, rows, floor = asked[unsure], rows[unsure], floor[unsure]
         unsure = self._rank(asked, rows, floor)
@@ -191,7 +191,7 @@ class Job:
             low, high = self.points[group].min(axis=0), self.points[group].max(axis=0)
             rows = near_box(screen.X, rows, low, high, reach.max() * screen.scale)
             spans = (high - low) / screen.scale
-            if spans.max() <= (ZOOM if len(group) <= GROUP else 0) * reach.min():
+            if length(spans) <= (ZOOM if len(group) <= GROUP else 0) * reach.min():
                 yield group, rows
             else:
                 widest = spans.argmax()

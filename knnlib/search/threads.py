@@ -13,7 +13,7 @@ BLOCK = 2**18  # Numbers in one step of arithmetic: few enough to stay in the pr
 MOST_THREADS = 4
 
 _libraries = cache(ThreadpoolController)
-_busy = Lock()  # Held while the pool works, since BLAS's setting is global.
+_busy = Lock()  # Held while the pool works. Other work, such as a part's own parts, stays on its thread.
 
 
 def blocks(n: int, width: int, budget: int | None = None) -> list[slice]:
@@ -45,7 +45,11 @@ def _pool(process: int, threads: int) -> ThreadPoolExecutor:
 
 def in_parallel(work: Callable, parts: Sequence) -> list:
     """The result of work on each part. An interrupt or an error drops the parts not yet begun."""
-    if len(parts) < 2 or _busy.locked() or (threads := allowed_threads()) == 1:
+    threads = allowed_threads() if len(parts) > 1 else 1
+    if threads == 1 or not _busy.acquire(blocking=False):
         return [work(part) for part in parts]
-    with _busy, one_blas_thread():
-        return list(_pool(os.getpid(), threads).map(work, parts))
+    try:
+        with one_blas_thread():
+            return list(_pool(os.getpid(), threads).map(work, parts))
+    finally:
+        _busy.release()
