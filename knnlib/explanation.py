@@ -15,6 +15,7 @@ from knnlib.voting import leaders, neighbor_weights, running_means, vote
 if TYPE_CHECKING:
     from knnlib.models import KNN, KNNClassifier, KNNRegressor
 
+MOST_LISTED = 7  # Targets that a verdict spells out.
 # In HTML, dollars and backslashes sit in spans, where MathJax cannot pair them.
 NOT_MATHS = {ord(mark): f"<span>{mark}</span>" for mark in "$\\"}
 
@@ -73,35 +74,41 @@ def explain_vote(model: "KNNClassifier", distances: Floats, rows: Ints) -> Expla
     codes = model.codes_[rows[:, : model.k]]
     worth = model.vote_weights(distances[:, : model.k], rows[:, : model.k])
     (winner,), totals = vote(codes, worth, len(model.classes_), model.ties)
-    level = leaders(totals)[0]
+    # The winner first, then by total. Rounding keeps equal totals in the order of their nearest members.
     present = sorted(dict.fromkeys(codes[0]), key=lambda c: (c != winner, -float(f"{totals[0, c]:.9g}")))
-    labels = dict(zip(present, model.classes_[present].tolist(), strict=True))
     counting = not model.class_weight and (model.weights == "uniform" or distances[0, 0] == 0)
-    tally = {labels[code]: (int if counting else float)(totals[0, code]) for code in present}
+    amounts = totals[0, present].astype(int if counting else float)
+    tally = dict(zip(model.classes_[present].tolist(), amounts.tolist(), strict=True))
+    prediction, prefix = next(iter(tally)), "class " if model.classes_.dtype.kind in "iuf" else ""
+    leading = leaders(totals)[0, codes[0]]  # for each neighbour, whether its class has the top total
+    rivals = leading & (codes[0] != winner)
+    if not rivals.any():
+        result = "{} wins"
+    elif model.ties == "lowest":
+        result = "a tie, and {} wins as the lowest label"
+    elif _equal(distances[0], leading.argmax(), rivals.argmax()):
+        result = "a tie, and {} wins because its nearest member, though no nearer, is listed first"
+    else:
+        result = "a tie, and {} wins as the tied class with the nearest member"
+    verdict = f"{_spelled(tally, prefix, rivals.any())}: {result.format(f'{prefix}{prediction}')}."
+    shared = _neighbours(model, distances[0], rows[0], worth[0])
+    return Explanation(prediction, tally=tally, verdict=verdict, heading="label", **shared)
+
+
+def _spelled(tally: dict[Any, float], prefix: str, tied: bool) -> str:
+    """A tally in words, such as "Red 2, Blue 1"."""
     # "3 2, 8 1" would be unreadable, so labels that end in a digit get their totals in brackets.
-    form = "{} ({})" if any(str(label)[-1:].isdigit() for label in tally) else "{} {}"
-    prefix = "class " if model.classes_.dtype.kind in "iuf" else ""
+    form = "{}{} ({})" if any(str(label)[-1:].isdigit() for label in tally) else "{}{} {}"
     best, *rest = tally.values()
     digits = 3
-    while level.sum() == 1 and rest and _fixed(best, digits) == _fixed(rest[0], digits):
+    while not tied and rest and _fixed(best, digits) == _fixed(rest[0], digits):
         digits += 1  # A narrow win must not look like a tie.
-    count = ", ".join(
-        form.format(f"{prefix}{label}", total if counting else _fixed(total, digits))
+    text = ", ".join(
+        form.format(prefix, label, total if isinstance(total, int) else _fixed(total, digits))
         for label, total in tally.items()
         if total
     )
-    verdict = f"{prefix}{labels[winner]} wins"
-    if level.sum() > 1 and model.ties == "lowest":
-        verdict = f"a tie, and {verdict} as the lowest label"
-    elif level.sum() > 1:
-        first = level[codes[0]].argmax()
-        rival = (level[codes[0]] & (codes[0] != winner)).argmax()
-        if _equal(distances[0], first, rival):
-            verdict = f"a tie, and {verdict} because its nearest member, though no nearer, is listed first"
-        else:
-            verdict = f"a tie, and {verdict} as the tied class with the nearest member"
-    sentence = f"{count.replace(prefix, prefix.title(), 1)}: {verdict}."
-    return _explanation(model, distances, rows, worth[0], labels[winner], tally, sentence, "label")
+    return text.replace(prefix, prefix.title(), 1)
 
 
 def explain_mean(model: "KNNRegressor", distances: Floats, rows: Ints) -> Explanation:
@@ -112,36 +119,24 @@ def explain_mean(model: "KNNRegressor", distances: Floats, rows: Ints) -> Explan
     tally: dict[Any, float] = {}
     for target, weight in zip(targets[0].tolist(), worth.tolist(), strict=True):
         tally[target] = tally.get(target, 0) + weight
-    counted = [_short(target) for target in targets[0, worth > 0]]
-    if len(counted) == 1:
-        sentence = f"One neighbour counts, so the prediction is its target, {_short(mean)}."
+    *others, last = map(_short, targets[0, worth > 0])
+    kind = "weighted mean" if model.weights == "distance" and near[0, 0] > 0 else "mean"
+    if not others:
+        verdict = f"One neighbour counts, so the prediction is its target, {last}."
+    elif len(others) < MOST_LISTED:
+        verdict = f"The {kind} of {', '.join(others)} and {last} is {_short(mean)}."
     else:
-        kind = "weighted mean" if model.weights == "distance" and near[0, 0] > 0 else "mean"
-        what = (
-            f"{', '.join(counted[:-1])} and {counted[-1]}"
-            if len(counted) <= 7
-            else f"the {len(counted)} targets"
-        )
-        sentence = f"The {kind} of {what} is {_short(mean)}."
+        verdict = f"The {kind} of the {len(others) + 1} targets is {_short(mean)}."
     tally = dict(sorted(tally.items(), key=lambda item: -item[1]))
-    return _explanation(model, distances, rows, worth, mean, tally, sentence, "target")
+    shared = _neighbours(model, distances[0], rows[0], worth)
+    return Explanation(mean, tally=tally, verdict=verdict, heading="target", **shared)
 
 
-def _explanation(
-    model: "KNN",
-    distances: Floats,
-    rows: Ints,
-    worth: Floats,
-    prediction: Any,
-    tally: dict,
-    verdict: str,
-    heading: str,
-) -> Explanation:
-    """Add what both models share: the table, and the notes."""
-    k, near, found = model.k, distances[0], rows[0]
-    names = [model.names_[row] for row in found.tolist()]
+def _neighbours(model: "KNN", distances: Floats, rows: Ints, worth: Floats) -> dict[str, Any]:
+    """The fields that both models fill in the same way: the table, and the notes."""
+    k, names = model.k, [model.names_[row] for row in rows.tolist()]
     by_distance, by_class = model.weights == "distance", getattr(model, "class_weight", None)
-    matches = np.count_nonzero(near[:k] == 0) if by_distance else 0
+    matches = np.count_nonzero(distances[:k] == 0) if by_distance else 0
     notes, tie_note = [], ""
     if matches:
         who = "1 neighbour is" if matches == 1 else f"{matches} neighbours are"
@@ -150,29 +145,23 @@ def _explanation(
         notes.append("The rarer a class is, the more its votes count.")
     elif by_class:
         notes.append("Each vote is multiplied by its class's weight.")
-    if len(found) > k and _equal(near, k - 1, k) and matches in (0, k):
+    if len(rows) > k and _equal(distances, k - 1, k) and matches in (0, k):
         tie_note = (
             f"Rows {names[k - 1]} and {names[k]} tie for the last place, and {names[k]} is left out "
             "because it is listed later."
         )
-    weights = worth if by_distance or by_class else None
-    found = found[:k]
-    return Explanation(
-        prediction,
-        found,
-        names[:k],
-        near[:k],
-        model.y_[found],
-        weights,
-        tally,
-        verdict,
-        " ".join(notes),
-        tie_note,
-        heading,
-    )
+    return {
+        "rows": rows[:k],
+        "names": names[:k],
+        "distances": distances[:k],
+        "labels": model.y_[rows[:k]],
+        "weights": worth if by_distance or by_class else None,
+        "weight_note": " ".join(notes),
+        "tie_note": tie_note,
+    }
 
 
-def _equal(distances: Floats, i: int, j: int) -> bool:
+def _equal(distances: Floats, i: int | np.intp, j: int | np.intp) -> bool:
     """Whether neighbours i and j are in the same group of equal distances."""
     groups = tie_groups(np.sort(distances)[None], len(distances))[0]
     return bool(groups[i] == groups[j])

@@ -102,7 +102,9 @@ class KNN(BaseEstimator):
         """One query's neighbours, followed by the runner-up if there is one."""
         if isinstance(query, pd.Series | dict):
             query = pd.DataFrame([query])
-        points = self._queries(query if np.ndim(query) >= 2 else [query] if np.ndim(query) else [[query]])
+        while np.ndim(query) < 2:  # One number is a row, and one row is a table.
+            query = [query]
+        points = self._queries(query)
         if len(points) != 1:
             raise ValueError(f"explain takes one query, but got {len(points)}; pass a single row.")
         check_k(self.k, len(self.X_))
@@ -151,9 +153,8 @@ class KNNClassifier(ClassifierMixin, KNN):
         n_classes = len(self.classes_)
         result = np.empty((len(queries), n_classes))
         for batch, (distances, rows) in self.search_.batches(queries, self.k, n_classes):
-            winners, totals = vote(
-                self.codes_[rows], self.vote_weights(distances, rows), n_classes, self.ties
-            )
+            worth = self.vote_weights(distances, rows)
+            winners, totals = vote(self.codes_[rows], worth, n_classes, self.ties)
             shares = totals / totals.sum(axis=1, keepdims=True)
             # A tie's winner gets the smallest possible lead, so that argmax agrees with predict.
             tied = np.flatnonzero(shares.argmax(axis=1) != winners)

@@ -53,6 +53,21 @@ def test_summary(settings, phrase):
     assert phrase in explained(**settings).summary
 
 
+def test_the_verdict_and_the_notes_come_apart():
+    explanation = explained(k=5)
+    assert (explanation.verdict, explanation.weight_note) == ("Blue 3, Red 2: Blue wins.", "")
+    assert explanation.tie_note.startswith("Rows E and F tie")
+    assert explanation.summary == f"{explanation.verdict} {explanation.tie_note}"
+
+
+def test_class_weights_show_in_the_table():
+    explanation = explained(k=3, y=["{a}", "{a}", "{a}", "b", "{a}", "{a}"], class_weight="balanced")
+    assert explanation.weights.tolist() == [6 / (2 * 5), 6 / (2 * 5), 6 / (2 * 1)]
+    assert (
+        explanation.summary == "b 3.000, {a} 1.200: b wins. The rarer a class is, the more its votes count."
+    )
+
+
 def test_no_tie_is_reported_when_nobody_is_left_out():
     assert "last place" not in explained(k=6).summary
 

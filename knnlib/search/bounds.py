@@ -77,7 +77,7 @@ class Piece:
         return np.maximum(distances * (1 - self.slack) - margin, 0) * self.unit
 
 
-class Tree(Piece):
+class TreePiece(Piece):
     """A k-d tree, for many rows in few dimensions."""
 
     def _arrange(self) -> None:
@@ -93,7 +93,7 @@ class Tree(Piece):
         return self._less_rounding(near, points), found
 
 
-class Product(Piece):
+class ProductPiece(Piece):
     """Euclidean distance as one matrix product: |q - x|^2 = (-2q, 1, |q|^2) . (x, |x|^2, 1)."""
 
     extra_columns = 2
@@ -110,7 +110,7 @@ class Product(Piece):
         return np.sqrt(squares, dtype=float) * self.unit, found
 
 
-class Differences(Piece):
+class DifferencesPiece(Piece):
     """Any other p, one feature at a time. p=0 stands for Hamming."""
 
     def _arrange(self) -> None:

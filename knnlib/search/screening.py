@@ -7,7 +7,7 @@ from operator import methodcaller
 import numpy as np
 
 from knnlib.distances import Floats, Ints
-from knnlib.search.bounds import LEAF, TABLE, Differences, Piece, Product, Tree, smallest
+from knnlib.search.bounds import LEAF, TABLE, DifferencesPiece, Piece, ProductPiece, TreePiece, smallest
 from knnlib.search.threads import blocks, in_parallel
 from knnlib.search.threads import one_blas_thread as one_blas_thread
 
@@ -16,13 +16,11 @@ REUSE = 200  # Queries that repay building a tree which is too large to keep.
 TALL_TREE = 2**18  # Rows from which building takes longer than a search, so that two trees beat one.
 SAMPLE = 128  # Rows that show what the columns are like.
 CROWD = 2**10  # Rows from which identical ones are worth looking for.
-LONGEST = 2**12  # Rows in a shortlist from which it is not made longer.
-HIGHEST_P = (
-    16  # Beyond it powers would overflow. Chebyshev is a lower bound for every p, and then a close one.
-)
+LONGEST = 2**12  # A shortlist of more rows is never made longer.
+HIGHEST_P = 16  # Higher powers could overflow. Chebyshev is a lower bound for them, and a close one.
 
 
-class Screen:
+class Screener:
     """Proposes rows of X. A close-up has only some `rows`, seen in float64 from among its `queries`."""
 
     def __init__(
@@ -31,8 +29,10 @@ class Screen:
         self.X, self.p, self.scale = X, p if p <= HIGHEST_P else np.inf, scale
         self.rows, self.queries = rows, queries
         self.n = len(X if rows is None else rows)
-        self.longest = min(LONGEST, max(self.n // 64, 64))
-        self.kept: tuple[int, type, list[Piece]] = 0, Piece, []  # The k that they serve, and their kind.
+        self.longest = min(LONGEST, max(self.n // 64, 64))  # Past this, measuring every row is as quick.
+        self.kept: tuple[int, list[Piece]] | None = (
+            None  # The largest k that the pieces serve, and the pieces.
+        )
 
     def shortlist(self, queries: Floats, size: int, k: int) -> tuple[Floats, Ints]:
         """Each query's `size` lowest bounds, ascending, and their rows. With fewer, no row is left out."""
@@ -48,10 +48,10 @@ class Screen:
         """A tree pays if the rows far outnumber the cells that a search visits, and it is used enough."""
         d = self.dimensions
         doublings = 4.5 + 0.6 * d if self.p == np.inf else 3 + 1.3 * d
-        used_enough = self._bytes(Tree) <= KEPT or n_queries > REUSE
+        used_enough = self.n * self._row_bytes(TreePiece) <= KEPT or n_queries > REUSE
         if self.p > 0 and np.log2(self.n / (k + 4)) > doublings and used_enough:
-            return Tree
-        return Product if self.p == 2 else Differences
+            return TreePiece
+        return ProductPiece if self.p == 2 else DifferencesPiece
 
     @cached_property
     def dimensions(self) -> int:
@@ -69,33 +69,36 @@ class Screen:
         return d - int(lost.sum())
 
     def numbers(self, part: slice) -> Ints:
-        """The numbers in X of a part of this screen's rows."""
+        """The numbers in X of a part of this screener's rows."""
         return np.arange(part.start, part.stop) if self.rows is None else self.rows[part]
 
-    def _bytes(self, kind: type[Piece]) -> int:
-        narrow = kind is not Tree and self.queries is None
-        return self.n * (self.X.shape[1] + 4) * (4 if narrow else 8)
+    def _dtype(self, kind: type[Piece]) -> type:
+        return np.float32 if kind is not TreePiece and self.queries is None else np.float64
+
+    def _row_bytes(self, kind: type[Piece]) -> int:
+        return (self.X.shape[1] + 4) * np.dtype(self._dtype(kind)).itemsize
 
     def _pieces(self, k: int, n_queries: int) -> Iterable[Piece]:
-        kind, (most_k, kept_kind, pieces) = self.kind(k, n_queries), self.kept
-        if k <= most_k and kind is kept_kind:
-            return pieces
-        if kind is Tree:
-            halves = self.n > max(TALL_TREE, 16 * n_queries)
-            parts = blocks(self.n, self._bytes(Tree) // self.n, min(KEPT, self._bytes(Tree) - halves))
-        else:
+        kind = self.kind(k, n_queries)
+        if (kept := self.kept) and k <= kept[0] and isinstance(kept[1][0], kind):
+            return kept[1]
+        self.kept = kept = None
+        if kind is not TreePiece:
             parts = blocks(self.n, self.X.shape[1] + 256, 4 * TABLE)
+        else:
+            parts = blocks(self.n, self._row_bytes(kind), KEPT)
+            if len(parts) == 1 and self.n > max(TALL_TREE, 16 * n_queries):
+                parts = [slice(0, self.n // 2), slice(self.n // 2, self.n)]
         build, needed = partial(self._piece, kind), thinned(self.X, map(self.numbers, parts), k + 1)
-        if self._bytes(kind) > KEPT:
+        if self.n * self._row_bytes(kind) > KEPT:
             return map(build, needed)
         pieces = in_parallel(build, list(needed))
-        self.kept = k, kind, pieces
+        self.kept = k, pieces
         return pieces
 
     def _piece(self, kind: type[Piece], rows: Ints) -> Piece:
         sample = self.X[some_of(rows, 32)] if self.queries is None else self.queries
-        dtype = np.float32 if kind is not Tree and self.queries is None else np.float64
-        return kind(self.X, rows, sample, self.scale, self.p, dtype)
+        return kind(self.X, rows, sample, self.scale, self.p, self._dtype(kind))
 
 
 def thinned(X: Floats, parts: Iterable[Ints], copies: int) -> Iterator[Ints]:

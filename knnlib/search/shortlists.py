@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from knnlib.distances import PARALLEL, TIE, Floats, Ints, directions, distance, exponent, length
 from knnlib.neighbors import Neighbors, first_k, measure_sort_keep
 from knnlib.scaling import Scaler
-from knnlib.search.bounds import TABLE, Tree
-from knnlib.search.screening import CROWD, Screen, some_of
+from knnlib.search.bounds import TABLE, TreePiece
+from knnlib.search.screening import CROWD, Screener, some_of
 from knnlib.search.threads import blocks, in_parallel
 from knnlib.validation import check_k
 
@@ -40,14 +40,14 @@ class Search:
         self.cosine = metric == "cosine"
         self.X = self._moved(X)
         power = 0 if metric == "hamming" else exponent(metric, p)
-        self.screen = Screen(
-            self.on_screen(self.X), power, np.ones(X.shape[1]) if self.cosine else self.scale
+        self.screener = Screener(
+            self.screened(self.X), power, np.ones(X.shape[1]) if self.cosine else self.scale
         )
 
     def _moved(self, points: Floats) -> Floats:
         return self.scaler.standardized(points) if self.scaler and self.cosine else points
 
-    def on_screen(self, points: Floats) -> Floats:
+    def screened(self, points: Floats) -> Floats:
         """What is screened. Cosine distance is half the squared Euclidean distance between directions."""
         return directions(points) if self.cosine else points
 
@@ -94,7 +94,7 @@ class Job:
         self, search: Search, queries: Floats, k: int, own: Ints | None, scales: Floats | None
     ) -> None:
         self.search, self.queries, self.k, self.own, self.scales = search, queries, k, own, scales
-        self.points = search.on_screen(queries)
+        self.points = search.screened(queries)
         self.distances, self.rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
         self.farthest = np.zeros(len(queries))  # The largest distance on an unsure query's shortlist.
         self.shrink = np.ones(len(queries))  # The most that a query's own scales can shorten a distance.
@@ -102,36 +102,36 @@ class Job:
             self.shrink = (search.scale / scales).min(axis=(1, 2))
 
     def run(self) -> Neighbors:
-        screen, asked, numbers = self.search.screen, np.arange(len(self.queries)), self.search.X.size
-        spare = 0 if screen.kind(self.k, len(asked)) is Tree else min(SPARE, numbers // PER_SPARE)
+        screener, asked, numbers = self.search.screener, np.arange(len(self.queries)), self.search.X.size
+        spare = 0 if screener.kind(self.k, len(asked)) is TreePiece else min(SPARE, numbers // PER_SPARE)
         size = self.k + 1 + (self.own is not None) + spare
         # Data full of ties needs long shortlists. Before a big job, a few queries find out how long.
-        worth_a_pilot = len(asked) > 30 * PILOT and screen.n > 4 * CROWD and numbers < TABLE
-        while worth_a_pilot and 2 * size <= screen.longest:
-            tied, _ = self._attempt(screen, asked[:PILOT], size)
+        worth_a_pilot = len(asked) > 30 * PILOT and screener.n > 4 * CROWD and numbers < TABLE
+        while worth_a_pilot and 2 * size <= screener.longest:
+            tied, _ = self._attempt(screener, asked[:PILOT], size)
             if len(tied) < PILOT / 4:
                 break
             size *= 2
-        self._settle(screen, asked, size)
+        self._settle(screener, asked, size)
         return self.distances, self.rows
 
-    def _settle(self, screen: Screen, asked: Ints, size: int) -> None:
+    def _settle(self, screener: Screener, asked: Ints, size: int) -> None:
         """Make the queries' neighbours certain, starting from shortlists of this size."""
-        tried = [self._attempt(screen, asked[part], size) for part in blocks(len(asked), size, BATCH)]
+        tried = [self._attempt(screener, asked[part], size) for part in blocks(len(asked), size, BATCH)]
         tied, blurred = map(np.concatenate, zip(*tried, strict=True))
-        if size > screen.longest:
+        if size > screener.longest:
             in_parallel(self._measure_all, np.append(tied, blurred).tolist())
             return
         if tied.size:
-            self._settle(screen, tied, 4 * size)
+            self._settle(screener, tied, 4 * size)
         if blurred.size:
-            for group, rows in self._neighbourhoods(screen, blurred):
-                close_up = Screen(screen.X, screen.p, screen.scale, rows, self.points[group])
+            for group, rows in self._neighbourhoods(screener, blurred):
+                close_up = Screener(screener.X, screener.p, screener.scale, rows, self.points[group])
                 self._settle(close_up, group, size + size // 2)
 
-    def _attempt(self, screen: Screen, asked: Ints, size: int) -> tuple[Ints, Ints]:
+    def _attempt(self, screener: Screener, asked: Ints, size: int) -> tuple[Ints, Ints]:
         """Try one shortlist for each query. Return those left unsure by ties, and those by blurred bounds."""
-        bounds, rows = screen.shortlist(self.points[asked], size, self.k)
+        bounds, rows = screener.shortlist(self.points[asked], size, self.k)
         bounds *= 1 - TIE
         if self.search.cosine:
             bounds = np.maximum(bounds**2 / 2 - PARALLEL, 0)
@@ -144,7 +144,7 @@ class Job:
             unsure = self._rank(asked, rows[:, : self.k], bounds[:, self.k])
             asked, rows, floor = asked[unsure], rows[unsure], floor[unsure]
         unsure = self._rank(asked, rows, floor)
-        blurred = (floor < SHARP * self.farthest[asked]) & (screen.p > 0)
+        blurred = (floor < SHARP * self.farthest[asked]) & (screener.p > 0)
         return asked[unsure & ~blurred], asked[unsure & blurred]
 
     def _rank(self, asked: Ints, rows: Ints, floor: Floats) -> NDArray:
@@ -180,17 +180,17 @@ class Job:
             distances[:, part] = distance(others, queries, search.metric, search.p, scales)
         return distances
 
-    def _neighbourhoods(self, screen: Screen, asked: Ints) -> Iterator[tuple[Ints, Ints]]:
+    def _neighbourhoods(self, screener: Screener, asked: Ints) -> Iterator[tuple[Ints, Ints]]:
         """Halve the queries until each group lies close together. With each come the rows in its reach."""
-        waiting = [(asked, screen.numbers(slice(0, screen.n)))]
+        waiting = [(asked, screener.numbers(slice(0, screener.n)))]
         while waiting:
             group, rows = waiting.pop()
             reach = self.farthest[group] * (1 + 2 * TIE) / self.shrink[group]
             if self.search.cosine:
                 reach = np.sqrt(2 * (reach + PARALLEL))
             low, high = self.points[group].min(axis=0), self.points[group].max(axis=0)
-            rows = near_box(screen.X, rows, low, high, reach.max() * screen.scale)
-            spans = (high - low) / screen.scale
+            rows = near_box(screener.X, rows, low, high, reach.max() * screener.scale)
+            spans = (high - low) / screener.scale
             if length(spans) <= (ZOOM if len(group) <= GROUP else 0) * reach.min():
                 yield group, rows
             else:

@@ -58,6 +58,10 @@ def draw(n, queries, d, kind="normal", classes=3):
         points += rng.uniform(-10, 10, (classes, d))[y]
     if kind == "-99999 in one column":
         points[rng.random(len(points)) < 0.3, 0] = -99999
+    if kind == "-99999 in every column":
+        points[rng.random(points.shape) < 0.05] = -99999
+    if kind == "four categories as 0/1 columns":
+        points = np.hstack([np.eye(d // 4)[rng.integers(0, d // 4, len(points))] for _ in range(4)])
     if kind == "unscaled":
         points[:, 0] = rng.lognormal(10.5, 0.6, len(points))
         points[:, 1] = 100_000 * rng.integers(0, 2, len(points))
@@ -68,7 +72,7 @@ def draw(n, queries, d, kind="normal", classes=3):
     return points[:n], y[:n], points[n:]
 
 
-def seconds(*sides, budget=1.5):
+def seconds(*sides, budget=1.2):
     """Each side's median time. They take turns, for nine rounds or until the budget is spent."""
     times = [[] for _ in sides]
     sides[0]()
@@ -195,11 +199,12 @@ TABLES = [
         "uneven data: rows × queries × dimensions",
         "scikit-learn",
         [
-            case(fit_predict, 20_000, 5_000, 12, kind="-99999 in one column"),
+            case(fit_predict, 20_000, 20_000, 12, kind="-99999 in one column"),
+            case(fit_predict, 20_000, 2_000, 20, kind="-99999 in every column"),
+            case(fit_predict, 20_000, 2_000, 40, kind="four categories as 0/1 columns"),
             case(fit_predict, 20_000, 20_000, 24, kind="unscaled"),
             case(fit_predict, 20_000, 2_000, 24, kind="unscaled", metric="manhattan"),
-            case(fit_predict, 20_000, 2_000, 24, kind="unscaled", metric="cosine"),
-            case(fit_predict, 20_000, 2_000, 10, kind="unscaled"),
+            case(fit_predict, 20_000, 500, 24, kind="unscaled", metric="cosine"),
             case(fit_predict, 100_000, 20_000, 10, kind="unscaled"),
             case(fit_predict, 50_000, 10_000, 12, kind="units from 1 to 1e6"),
             case(fit_predict, 20_000, 5_000, 30, kind="units from 1 to 1e6"),
@@ -227,6 +232,7 @@ MEMORY = [
     (200_000, 1_000, 784, "normal"),
     (10_000_000, 100_000, 2, "identical"),
     (200_000, 20_000, 64, "identical"),
+    (1_000_000, 1_000, 20, "two far clusters"),
 ]
 
 

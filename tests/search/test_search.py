@@ -136,7 +136,7 @@ def test_no_row_outside_a_shortlist_is_under_its_floor(kind, n, d, always_screen
     X, queries = points[:n], points[n:]
     for (metric, p), size in zip(SETTINGS, itertools.cycle([2, 40, 9])):
         search = Search(X, metric, p)
-        lowest, rows = search.screen.shortlist(search.on_screen(queries), size, k=1)
+        lowest, rows = search.screener.shortlist(search.screened(queries), size, k=1)
         floor = lowest[:, -1] * (1 - TIE) if rows.shape[1] == size else np.inf
         floor = floor**2 / 2 - PARALLEL if metric == "cosine" else floor
         table = distance(queries[:, None], X, metric, p)
