@@ -19,7 +19,7 @@ from knnlib.lessons.regression.exercises import _on_a_line
 from knnlib.lessons.scaling.facts import FACTORS, blobs_old_and_new, stretched_model
 from knnlib.lessons.six_points.exercises import _three_nearest
 from knnlib.lessons.voronoi.facts import shares_found
-from knnlib.lessons.your_own_data.exercises import _clutches
+from knnlib.lessons.your_own_data.facts import clutch_study
 
 
 def _vote_on_a_line(labels: list[str], distances: list[float], k: int) -> str:
@@ -175,7 +175,7 @@ OTHER_WAYS = {
     "vote_weights": lambda distances: 1 / distances if distances.all() else distances == 0,
     "weighted_shares": _shares_on_a_line,
     "recall_by_hand": lambda: recall_score([1] * 20 + [0] * 80, [1] * 6 + [0] * 14 + [1] * 2 + [0] * 78),
-    "rare_class_recall": lambda: np.mean(_clutches().predicted[_clutches().truth == "No"] == "No"),
+    "rare_class_recall": lambda: np.mean(clutch_study().predicted[clutch_study().truth == "No"] == "No"),
     "baseline_accuracy": lambda train, test: DummyClassifier().fit(train, train).score(test, test),
     "leaked_rows": lambda train, test: (np.array(test)[:, None] == train).all(axis=2).any(axis=1).sum(),
 }

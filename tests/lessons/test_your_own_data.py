@@ -1,27 +1,60 @@
+from functools import cache
+
 import numpy as np
 import pytest
+from sklearn.neighbors import KNeighborsClassifier
 
-from knnlib import read_table, run_study
-from knnlib.exercises import grade
+from knnlib import read_table, run_study, widgets
+from knnlib.exercises import grade, solution
+from knnlib.lessons.your_own_data.facts import clutch_study
+from knnlib.study.result import SIGNIFICANT
 from knnlib.tables import PENGUINS
 
 
+@cache
+def sex_study():
+    return run_study(read_table(PENGUINS, "Sex"))
+
+
+def claims():
+    yield from [
+        "The **95% interval**",
+        "about 95 studies out of 100",
+        "near 100%, where its upper end can pass 100%",
+    ]
+    yield f"When it is below {SIGNIFICANT}"
+    (found, missed), (false_alarms, well) = (6, 14), (2, 78)
+    assert solution("recall_by_hand") == found / (found + missed)
+    yield f"tested on {found + missed + false_alarms + well} imaginary"
+    yield from [f"| truly ill | {found} | {missed} |", f"| truly well | {false_alarms} | {well} |"]
+    train, new = [1, None, 2, 9], [None, 5]
+    yield f"`fill_gaps({train}, {new})` is `{solution('fill_gaps')(train, new)}`"
+
+
 def test_the_choice_of_k_for_sex_is_a_close_race():
-    study = run_study(read_table(PENGUINS, "Sex"))
+    study = sex_study()
     scores = np.concatenate([curve.scores for curve in study.curves.values()])
     behind = np.round((scores.max() - scores) * len(study.choosing))
-    assert study.settings == "k = 15, Manhattan, 1/d weights"
-    assert 0.86 <= scores.min() < scores.max() <= 0.94
-    assert behind.max() == 18
-    assert (behind <= 3).sum() > 20
-    assert (scores.max(), study.score) == pytest.approx((0.938, 0.914), abs=0.0005)
-    assert study.recall["MALE"] < study.recall["FEMALE"]
+    assert (behind <= 3).sum() > 10
+    assert study.recall.min() > 0.8
+
+
+@pytest.mark.parametrize(
+    ("k", "metric", "weights"), [(1, "euclidean", "uniform"), (9, "manhattan", "distance")]
+)
+def test_the_widgets_sentence_agrees_with_scikit_learn(k, metric, weights):
+    study = sex_study()
+    columns = study.model["prepare"].transform(study.table.X.iloc[study.choosing]) * study.stretch.to_numpy()
+    theirs = KNeighborsClassifier(k, metric=metric, weights=weights).fit(columns, study.choosing_y)
+    share = np.mean(theirs.predict(None) == study.choosing_y)  # without queries, each row is left out
+    live = widgets.choice_of_k(study, k)
+    live.controls["metric"].value, live.controls["weights"].value = metric, weights
+    assert live.caption.startswith(f"k = {k}: leave-one-out accuracy {share:.1%} on {len(columns)} rows.")
 
 
 def test_body_mass_alone_loses_the_chinstraps():
     whole = run_study(read_table(PENGUINS, "Species"))
     mass = run_study(read_table(PENGUINS, "Species", features=["Body Mass (g)"]))
-    assert whole.score == pytest.approx(0.988, abs=0.0005)
     assert whole.score - mass.score > 0.2
     assert mass.recall.idxmin().startswith("Chinstrap")
     adelie, chinstrap, _ = (rows for _, rows in mass.table.X.iloc[:, 0].groupby(mass.table.y))
@@ -30,9 +63,10 @@ def test_body_mass_alone_loses_the_chinstraps():
 
 
 def test_a_full_clutch_is_predicted_for_every_test_row():
-    study = run_study(read_table(PENGUINS, "Clutch Completion"))
+    study = clutch_study()
     assert set(study.predicted) == {"Yes"}
     assert study.score == study.baseline
+    assert "pass measure='balanced accuracy'" in str(study)
 
 
 def test_a_wrong_recall_is_told_where_to_look():

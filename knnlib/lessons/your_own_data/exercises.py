@@ -1,17 +1,10 @@
-"""Exercises: judging a result."""
+"""Exercises: preparing a table, and judging a result."""
 
 import math
-from functools import cache
 from statistics import multimode
 
-from knnlib.exercises import Dice, Edit, Function, Question, Value
-from knnlib.study import Study, run_study
-from knnlib.tables import PENGUINS, read_table
-
-
-@cache
-def _clutches() -> Study:
-    return run_study(read_table(PENGUINS, "Clutch Completion"))
+from knnlib.exercises import Dice, Edit, Function, Model, Question, Value
+from knnlib.lessons.your_own_data.facts import clutch_study
 
 
 def _accuracy_of_a_commonest(accuracy: float, train: list, test: list) -> bool:
@@ -24,7 +17,111 @@ def _train_and_test(dice: Dice) -> tuple:
     return rows[: dice.size], dice.choices(rows, k=dice.integer(1, 5))
 
 
+def _columns_with_gaps(dice: Dice) -> tuple:
+    train = [*dice.numbers(dice.size), *[None] * dice.integer(0, 2)]
+    new = [*dice.numbers(dice.integer(1, 3)), None]
+    return dice.sample(train, len(train)), dice.sample(new, len(new))
+
+
 EXERCISES = [
+    Function(
+        "fill_gaps",
+        solution='''
+            from statistics import median
+
+            def fill_gaps(train, new):
+                """The values of `new`, with the median of the known values of `train` in each gap."""
+                middle = median([value for value in train if value is not None])
+                return [middle if value is None else value for value in new]
+        ''',
+        cases=lambda: [
+            ([1, None, 2, 9], [None, 5]),
+            ([4, 0, None, 10, 2], [0, None, 7, None]),
+            ([3, 8, 1], [6, 20]),
+        ],
+        generate=_columns_with_gaps,
+        mistakes={
+            "you took the median of the new rows. It must come from the training rows.": Edit(
+                "for value in train", "for value in new"
+            ),
+            "you let the new rows help to find the median. That is leakage.": Edit(
+                "for value in train", "for value in train + new"
+            ),
+            "you filled the gaps with the mean. Use the median.": Edit(
+                "import median", "import mean as median"
+            ),
+            "a 0 is a value and no gap. Test with `value is None`.": Edit(
+                "middle if value is None else value", "value or middle"
+            ),
+            "you left the zeros out of the median. Test with `value is not None`.": Edit(
+                "if value is not None]", "if value]"
+            ),
+            "you dropped the gaps. Every new row needs a value.": Edit(
+                "middle if value is None else value for value in new",
+                "value for value in new if value is not None",
+            ),
+        },
+        hints=[
+            "First make a list of the training values that are not `None`.",
+            "`np.median` gives their median. Then go through `new`, and replace each `None`.",
+        ],
+        why="The value comes from the training rows alone, so one new row can be filled in by itself.",
+    ),
+    Function(
+        "encode_category",
+        solution='''
+            def encode_category(train, value):
+                """One 0 or 1 for each category in `train`, in sorted order."""
+                return [int(value == category) for category in sorted(set(train))]
+        ''',
+        cases=lambda: [
+            (["red", "blue", "red", "green"], "red"),
+            (["Dream", "Biscoe", "Dream"], "Biscoe"),
+            (["cat", "dog"], "bird"),
+        ],
+        generate=lambda dice: (dice.labels(dice.size), dice.labels(1)[0]),
+        mistakes={
+            "you made one number for each training row. Make one for each different category.": Edit(
+                "sorted(set(train))", "sorted(train)"
+            ),
+            "your categories are in order of appearance. Sort them.": Edit(
+                "sorted(set(train))", "dict.fromkeys(train)"
+            ),
+            "a new category must not add a column, since the training rows would not have it.": Edit(
+                "set(train)", "set([*train, value])"
+            ),
+        },
+        hints=["`sorted(set(train))` lists the categories.", "Compare the value with each of them."],
+        why="A category that training never saw gets only zeros, and the other features decide.",
+    ),
+    Model(
+        "mixed_pipeline",
+        solution="""
+            from sklearn.compose import ColumnTransformer
+            from sklearn.impute import SimpleImputer
+            from sklearn.neighbors import KNeighborsRegressor
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+            for_numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+            steps = [
+                ("numbers", for_numbers, ["area", "age"]),
+                ("categories", OneHotEncoder(handle_unknown="ignore"), ["town"]),
+            ]
+            model = make_pipeline(ColumnTransformer(steps), KNeighborsRegressor(n_neighbors=7))
+        """,
+        mistakes={
+            "`SimpleImputer` fills in the mean unless you ask for the median.": Edit('strategy="median"', ""),
+            'a new town would stop the prediction. Pass `handle_unknown="ignore"`.': Edit(
+                'handle_unknown="ignore"', ""
+            ),
+        },
+        hints=[
+            "Each entry of a `ColumnTransformer` is a name, a step, and a list of columns.",
+            "The step for the numbers is itself a pipeline: first fill, then standardise.",
+        ],
+        why="`fit` learns the medians, the scales and the towns from the training rows, so nothing can leak.",
+    ),
     Value(
         "recall_by_hand",
         solution="""
@@ -52,9 +149,9 @@ EXERCISES = [
         """,
         mistakes={
             "that is the accuracy. Recall is at the right of the confusion matrix.": lambda: (
-                _clutches().score
+                clutch_study().score
             ),
-            "that is the recall of `Yes`. Read the row of `No`.": lambda: _clutches().recall["Yes"],
+            "that is the recall of `Yes`. Read the row of `No`.": lambda: clutch_study().recall["Yes"],
         },
         otherwise=lambda _: "Open the page Result, and read the figure at the right of the row `No`.",
         tolerance=0.01,
@@ -62,7 +159,8 @@ EXERCISES = [
             "On the Data page, choose the target and run the study.",
             "Find the row of the true class `No`.",
         ],
-        why="The model says Yes to every test row. Its accuracy sounds good, and is just the baseline's.",
+        why="The model says Yes to every test row. Its accuracy sounds good, and is just the baseline's. "
+        "The lesson 'How sure is it?' shows what to do when a class is rare.",
     ),
     Function(
         "baseline_accuracy",
