@@ -40,10 +40,12 @@ def claims():
     yield f"Delta {raw.columns[14].split()[1]} N, Delta {raw.columns[15].split()[1]} C"
 
 
-def test_the_folds_differ_by_more_than_most_means():
+def test_the_folds_disagree_on_the_best_k():
     results = project()["search"].cv_results_
     folds = np.array([results[f"split{fold}_test_score"] for fold in range(5)])
-    assert np.median(np.ptp(folds, axis=0)) > np.ptp(np.sort(results["mean_test_score"])[2:])
+    means = dict(zip(results["param_knn__n_neighbors"], results["mean_test_score"], strict=True))
+    assert len(set(folds.argmax(axis=1))) > 2
+    assert means[5] == pytest.approx(means[9], abs=0.005)
 
 
 def test_some_ids_come_back_and_the_id_gives_the_sex_away():
