@@ -7,7 +7,7 @@ from matplotlib.contour import QuadContourSet
 from sklearn.metrics import brier_score_loss, confusion_matrix, roc_auc_score, roc_curve
 from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from knnlib import datasets, widgets
@@ -162,6 +162,6 @@ def test_the_answer_to_the_widget_exercise():
 
 
 @pytest.mark.parametrize(("k", "status"), [(25, "correct"), (15, "not right yet")])
-def test_the_clinics_inner_pipeline_is_checked(k, status):
-    pipeline = make_pipeline(StandardScaler(), KNeighborsClassifier(k))
+def test_the_clinics_pipeline_may_have_any_step_names(k, status):
+    pipeline = Pipeline([("scale", StandardScaler()), ("knn", KNeighborsClassifier(k))])
     assert grade("clinic_model", FixedThresholdClassifier(pipeline, threshold=0.1)).status == status
