@@ -5,7 +5,6 @@ channels:
 dependencies:
   - python>=3.11,<3.16
   - anywidget>=0.9.18,<0.12
-  - charset-normalizer>=3.4,<4
   - ipykernel>=6.29,<8
   - ipywidgets>=8.1,<9
   - jinja2>=3.1,<4
@@ -22,10 +21,12 @@ dependencies:
   - hatchling>=1.27,<2
   - hypothesis>=6.130,<7
   - nbval>=0.11,<0.12
+  - notebook>=7.6,<8
   - openpyxl>=3.1,<4
   - pypdf>=6,<8
   - pytest>=8.3,<10
   - pytest-xdist>=3.6,<4
+  - selenium>=4.30,<5
   - pip
   - pip:
       # conda-forge has only older versions of the first three, and its playwright is not the Python package.

@@ -24,7 +24,7 @@ def read_points(path: Path) -> scenes.Scene:
     names = list(read_source(path).columns)
     if len(names) != 3:
         raise ValueError(f"{path.name} has {len(names)} columns; points need two of numbers, then a label.")
-    table = read_table(path, names[2], features=names[:2], task="classes")
+    table = read_table(path, names[2], features=names[:2], task="classes", missing=[])
     return scenes.given(table.X, table.y, source=f"file {path.name}")
 
 
