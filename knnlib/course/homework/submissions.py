@@ -19,7 +19,7 @@ from knnlib.course.homework.notes import Note, Notes
 from knnlib.course.homework.written import written_answer
 
 MOST_BYTES = 20_000_000  # of a file, or of a student's own zip when unpacked
-MOST_FILES = 50_000
+MOST_FILES, MOST_OWN_FILES = 50_000, 500  # in all, and in a student's own zip
 MOST_ANSWER_LINES = 1_000
 SHORTEST_TELLING_ID = 4  # a shorter one turns up in file names by chance
 _CLUTTER = re.compile(
@@ -96,13 +96,15 @@ def _contents(file: File, notes: Notes, nested: bool = False) -> Iterator[tuple[
             yield file.name, content
             return
         members = _members(zipfile.ZipFile(io.BytesIO(content)), f"{file.name}/")
-        if sum(member.size for member in members) > MOST_BYTES:
+        if len(members) > MOST_OWN_FILES or sum(member.size for member in members) > MOST_BYTES:
             raise OverflowError
         for member in members:
             if not _CLUTTER.search(member.name):
                 yield from _contents(member, notes, nested=True)
     except OverflowError:
-        notes[Note.OVERSIZED].append(f"{file.name} holds over {MOST_BYTES // 10**6} MB")
+        notes[Note.OVERSIZED].append(
+            f"{file.name} holds over {MOST_BYTES // 10**6} MB or {MOST_OWN_FILES} files"
+        )
     except _CANNOT_READ as error:
         notes[Note.UNREADABLE].append(f"{file.name}: {error}")
 

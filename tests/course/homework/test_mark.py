@@ -157,6 +157,16 @@ def test_a_zip_with_all_the_usual_mess_is_marked_and_each_fault_is_listed(week):
     assert all(kind.value in report for kind, words in first_words.items() if words)
 
 
+@pytest.mark.parametrize(("count", "size"), [(1, MOST_BYTES + 1), (501, 1)])
+def test_a_students_small_zip_that_holds_too_much_is_not_unpacked(count, size, week, inbox):
+    inbox.mkdir()
+    with zipfile.ZipFile(inbox / "own.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for number in range(count):
+            archive.writestr(f"{number}.ipynb", bytes(size))
+    assert "Marked 0 of 14" in mark(week, inbox)
+    assert len(listed(week, Note.OVERSIZED)) == 1 and not listed(week, Note.UNREADABLE)
+
+
 def test_no_code_is_run_and_no_answer_stops_the_run(week, inbox):
     trace = week.parent / "ran"
     odd = [f"open({str(trace)!r}, 'w')", "9**9**9", "1/0", "1e999", "9" * 5000, "(" * 900, "-" * 1900 + "1"]
