@@ -14,6 +14,7 @@ from PIL import Image
 
 from knnlib.widgets.controls import position, slider_values
 from knnlib.widgets.live import Live
+from knnlib.widgets.screen import SAVED_NOTE
 
 RECORDED = "text/x-knn-recorded"
 DENSITY = 1.5  # image pixels to a screen pixel, as in the still pictures
@@ -43,8 +44,12 @@ def still(data: dict[str, Any], metadata: dict[str, Any], site: Path) -> str:
     """The picture in a notebook's output, if it has one."""
     if "image/png" not in data:
         return ""
-    about = metadata.get("image/png", {})
-    return image(base64.b64decode(data["image/png"]), about.get("alt", ""), about.get("width"), site)
+    about, png = metadata.get("image/png", {}), base64.b64decode(data["image/png"])
+    if note := metadata.get("knnlib", {}).get("note_height"):  # which tells a notebook's reader to run it
+        whole = Image.open(io.BytesIO(png))
+        whole.crop((0, note, *whole.size)).save(file := io.BytesIO(), "png")
+        png = file.getvalue()
+    return image(png, about.get("alt", "").removesuffix(f" {SAVED_NOTE}"), about.get("width"), site)
 
 
 def readout(slider: Any) -> str:

@@ -68,6 +68,17 @@ class View {
     caption.style.minHeight = sameWidth ? getComputedStyle(caption).height : "";
   }
 
+  // A figure whose cell has just been run, and whose top is in view, scrolls just far enough to be whole.
+  reveal() {
+    const box = this.canvas.closest(".knn-live");
+    if (this.revealed || !this.density) return;
+    this.revealed = true;
+    const cell = box.closest(".jp-Cell");
+    const justRun = [cell, cell?.nextElementSibling].some((node) => node?.matches(".jp-mod-active"));
+    const { top } = box.getBoundingClientRect();
+    if (justRun && top > 0 && top < innerHeight) box.scrollIntoView({ block: "nearest" });
+  }
+
   takeInput() {
     const { holder, link } = this;
     const pointer = (kind, event) => {
@@ -119,16 +130,20 @@ export default () => {
     },
     render({ el }) {
       const view = new View(link, el);
-      const watchers = [new ResizeObserver(() => link.restSoon(0)), new ResizeObserver(() => view.keepRoom())];
+      const canvasWatcher = new ResizeObserver(() => {
+        link.restSoon(0);
+        requestAnimationFrame(() => view.reveal());
+      });
+      const captionWatcher = new ResizeObserver(() => requestAnimationFrame(() => view.keepRoom()));
       const guard = (event) => keepKeyInWidget(event);
       link.views.add(view);
       link.show(link.model.get("frame"));
-      watchers[0].observe(view.canvas);
-      watchers[1].observe(view.caption);
+      canvasWatcher.observe(view.canvas);
+      captionWatcher.observe(view.caption);
       document.body.addEventListener("keydown", guard);
       return () => {
         link.views.delete(view);
-        for (const watcher of watchers) watcher.disconnect();
+        for (const watcher of [canvasWatcher, captionWatcher]) watcher.disconnect();
         document.body.removeEventListener("keydown", guard);
       };
     },

@@ -1,26 +1,31 @@
 """Time from an input event to the new picture in JupyterLab, beside the usual `interact` pattern.
 
 Usage: python -m tests.benchmarks.sliders [WIDGET ...]
+With names, it prints each of their rows; without, a summary of all widgets and the worst rows.
 """
 
 import statistics
 import sys
 import tempfile
+from collections import defaultdict
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
 
-from tests.browser.lab import chromium, jupyterlab
+from tests.browser.lab import LiveFigure, chromium, jupyterlab
 from tests.catalogue import WIDGETS
 
-ROUNDS, MOVES = 3, 8
+MOVES, WORST_ROWS = 8, 5
+NOT_DRAWN = ("a click will", "class")  # the Explorer's tools, which leave the picture as it is
 
 USUAL = """\
 import matplotlib.pyplot as plt
 from ipywidgets import IntSlider, interact
+from sklearn.datasets import make_blobs
 from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.neighbors import KNeighborsClassifier
-from knnlib import datasets
 
-X, y = datasets.blobs()
-X, y = X.to_numpy(), [list(datasets.COLOURS).index(label) for label in y]
+X, y = make_blobs(150, centers=[[3, 3], [7, 3], [5, 6.46]], cluster_std=1.05, random_state=0)
 
 @interact(k=IntSlider(5, 1, 25))
 def draw(k):
@@ -69,23 +74,49 @@ def timed(page, event, action):
     return page.evaluate("elapsed")
 
 
-def slider_times(page, slider):
+def slider_times(page, slider, moves=MOVES):
     """Single steps, away from the nearer end of the slider and back."""
     slider.focus()
     low, now, high = (float(slider.get_attribute(f"aria-value{end}")) for end in ("min", "now", "max"))
     keys = ["ArrowRight", "ArrowLeft"] if high - now >= now - low else ["ArrowLeft", "ArrowRight"]
-    keys = [key for key in keys for _ in range(2)] * (MOVES // 4)
+    keys = [key for key in keys for _ in range(2)] * (moves // 4)
     return [timed(page, "keydown", lambda key=key: page.keyboard.press(key)) for key in keys]
 
 
-def unprepared_times(notebook, live):
-    """The same steps with the frames drawn ahead thrown away, as after a change to another control."""
-    notebook.evaluate(
-        "import knnlib.widgets.live as live; ahead, live._AHEAD = live._AHEAD, 0; shown.refresh()"
-    )
-    times = slider_times(live.page, live.settle().slider)
-    notebook.evaluate("live._AHEAD = ahead; shown.refresh()")
-    return times
+@contextmanager
+def nothing_ahead(notebook, live):
+    """As when a control is moved before the kernel has had a pause, or far from where it stood."""
+    notebook.evaluate("ahead._AHEAD, kept = dict.fromkeys(ahead._AHEAD, 0), ahead._AHEAD")
+    notebook.evaluate("shown.refresh(restage=True)")
+    live.settle()
+    yield
+    notebook.evaluate("ahead._AHEAD = kept")
+
+
+def switch_times(live, changes):
+    """For each tick, menu or row of buttons: the median of some changes, each made after a pause."""
+    page, medians = live.page, []
+    for control in live.box.locator("[type=checkbox], select, .widget-toggle-buttons").all():
+        buttons, label = (
+            control.locator("button"),
+            control.evaluate("(node) => node.closest('.jupyter-widgets').innerText"),
+        )
+        if not control.is_visible() or label.startswith(NOT_DRAWN):
+            continue
+        if buttons.count():
+            here = buttons.evaluate_all("(all) => all.findIndex((button) => button.matches('.mod-active'))")
+            steps = [("click", buttons.nth(at).click) for at in (int(not here), here)]
+        elif control.get_attribute("type"):
+            steps = [("click", control.click)] * 2
+        else:
+            keys = ["ArrowUp", "ArrowDown"][:: 1 if control.evaluate("(menu) => menu.selectedIndex") else -1]
+            steps = [("keydown", partial(control.press, key)) for key in keys]
+        medians.append(
+            statistics.median(timed(live.settle().page, *step) for step in (steps * changes)[:changes])
+        )
+        if changes % 2:
+            timed(page, *steps[1])
+    return medians
 
 
 def drag_times(notebook, live, variable, xy):
@@ -99,40 +130,79 @@ def drag_times(notebook, live, variable, xy):
     return times
 
 
+class Row(NamedTuple):
+    widget: str
+    ms: float
+    usual_ms: float
+
+    @property
+    def ratio(self):
+        return self.usual_ms / self.ms
+
+
+def show(notebook, name):
+    notebook.evaluate(f"name = {name!r}")
+    cell = notebook.cell("WIDGETS[name]")
+    notebook.command("notebook:run-cell")
+    cell.locator(".knn-live").evaluate("(node) => node.scrollIntoView({block: 'center'})")
+    return LiveFigure(cell.locator(".knn-live")).settle()
+
+
+def usual_times(notebook):
+    return slider_times(notebook.page, notebook.cell("@interact").get_by_role("slider"), 4)
+
+
 def measure(notebook, name):
-    """Each gesture's times on one widget, taking turns with the usual pattern."""
-    page, times = notebook.page, {}
-    page.evaluate(STOPWATCH)
-    for _ in range(ROUNDS):
-        usual = page.locator(".widget-interact")
-        usual.scroll_into_view_if_needed()
-        times.setdefault("usual", []).extend(slider_times(page, usual.get_by_role("slider")))
-        live = notebook.live(0)
-        times.setdefault("ahead", []).extend(slider_times(page, live.slider))
-        times.setdefault("on demand", []).extend(unprepared_times(notebook, live))
-        if name == "explorer":
-            for gesture, xy in {"query drag": "shown.query", "point drag": "shown.X.iloc[1]"}.items():
-                times.setdefault(gesture, []).extend(drag_times(notebook, live.settle(), "shown", xy))
-            live.settle()
-            floor = drag_times(notebook, notebook.live(2), "empty", (0.5, 0.5))
-            times.setdefault("drag on an empty figure (the floor)", []).extend(floor)
-        notebook.live(0)
-    return {gesture: statistics.median(values) for gesture, values in times.items()}
+    """Each gesture's median time on one widget. For ticks and menus, that of the slowest."""
+    live, times, median = show(notebook, name), {}, statistics.median
+    if has_slider := live.slider.count():
+        times["slider, drawn ahead"] = median(slider_times(live.page, live.slider))
+    if switches := switch_times(live, 2):
+        times["tick or menu"] = max(switches)
+    if name == "explorer":
+        for gesture, xy in {"query drag": "shown.query", "point drag": "shown.X.iloc[1]"}.items():
+            times[gesture] = median(drag_times(notebook, live.settle(), "shown", xy))
+    with nothing_ahead(notebook, live):
+        if has_slider:
+            times["slider, drawn on demand"] = median(slider_times(live.page, live.slider))
+        if switches:
+            times["tick or menu, first use with nothing drawn ahead"] = max(switch_times(live, 1))
+    live.settle()
+    if name == "explorer":
+        empty = LiveFigure(notebook.cell("empty =").locator(".knn-live")).settle()
+        times["drag on an empty figure"] = median(drag_times(notebook, empty, "empty", (0.5, 0.5)))
+    return times
+
+
+def report(rows, how_many):
+    print("| gesture | widgets | median (ms) | median ratio | lowest ratio |\n|---|--:|--:|--:|--:|")
+    for gesture, own in rows.items():
+        ms, ratios = statistics.median(row.ms for row in own), [row.ratio for row in own]
+        print(
+            f"| {gesture} | {len(own)} | {ms:.0f} | {statistics.median(ratios):.1f}x | {min(ratios):.1f}x |"
+        )
+    print("\n| worst rows | widget | ours (ms) | usual (ms) | ratio |\n|---|---|--:|--:|--:|")
+    for gesture, own in rows.items():
+        for row in sorted(own, key=lambda row: row.ratio)[:how_many] if len(own) > 1 else ():
+            print(f"| {gesture} | `{row.widget}` | {row.ms:.0f} | {row.usual_ms:.0f} | {row.ratio:.1f}x |")
 
 
 def main(names=()):
-    drags = ["\n| in the Explorer | ours | usual (ms) |\n|---|--:|--:|"]
-    print("| widget's main slider | drawn ahead | drawn on demand | usual (ms) |\n|---|--:|--:|--:|")
-    with chromium() as browser, tempfile.TemporaryDirectory() as folder, jupyterlab(browser, folder) as lab:
+    rows = defaultdict(list)
+    ours = "import knnlib.widgets.live as ahead\nfrom tests.catalogue import WIDGETS\nname = 'six_points'"
+    with (
+        chromium() as browser,
+        tempfile.TemporaryDirectory() as folder,
+        jupyterlab(browser, folder) as lab,
+        lab.scratch(ours, "shown = WIDGETS[name]()\nshown", USUAL, EMPTY) as notebook,
+    ):
+        notebook.page.evaluate(STOPWATCH)
+        after = usual_times(notebook)
         for name in names or WIDGETS:
-            source = f"from tests.catalogue import WIDGETS\nshown = WIDGETS[{name!r}]()\nshown"
-            with lab.scratch(source, USUAL, EMPTY) as notebook:
-                medians = measure(notebook, name)
-            usual = medians.pop("usual")
-            ours = {gesture: f"{ms:.0f} ms, {usual / ms:.1f}x" for gesture, ms in medians.items()}
-            print(f"| `{name}` | {ours.pop('ahead')} | {ours.pop('on demand')} | {usual:.0f} |", flush=True)
-            drags += [f"| {gesture} | {result} | {usual:.0f} |" for gesture, result in ours.items()]
-    print(*drags, sep="\n")
+            before, times, after = after, measure(notebook, name), usual_times(notebook)
+            for gesture, ms in times.items():
+                rows[gesture].append(Row(name, ms, statistics.median(before + after)))
+    report(rows, len(names) or WORST_ROWS)
 
 
 if __name__ == "__main__":

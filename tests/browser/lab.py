@@ -129,13 +129,13 @@ class Lab:
         return self.open(name, **options)
 
 
-_PANEL = "window.jupyterapp?.shell.currentWidget"
+PANEL = "window.jupyterapp?.shell.currentWidget"
 
 
 class Notebook:
     def __init__(self, page):
         self.page = page
-        page.wait_for_function(f"{_PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+        page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
 
     def command(self, name, **arguments):
         self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
@@ -147,7 +147,7 @@ class Notebook:
     def cell(self, words):
         """The first code cell with these words in it, selected and in view."""
         script = f"""async (words) => {{
-            const notebook = {_PANEL}.content;
+            const notebook = {PANEL}.content;
             const fits = ({{model}}) => model.type === "code" && model.sharedModel.source.includes(words);
             const cell = notebook.widgets[notebook.activeCellIndex = notebook.widgets.findIndex(fits)];
             await notebook.scrollToCell(cell, "start");
@@ -156,23 +156,23 @@ class Notebook:
         return self.page.locator(f"[data-cell='{self.page.evaluate(script, words)}']")
 
     def cell_types(self):
-        return self.page.evaluate(f"{_PANEL}.content.widgets.map((cell) => cell.model.type)")
+        return self.page.evaluate(f"{PANEL}.content.widgets.map((cell) => cell.model.type)")
 
     def kernel(self, action):
         """Have the kernel "restart" or "shutdown", and wait for it."""
-        self.page.evaluate(f"{_PANEL}.sessionContext.session.kernel.{action}()")
+        self.page.evaluate(f"{PANEL}.sessionContext.session.kernel.{action}()")
 
     def start(self, code):
         """Run `code` in the notebook's kernel, without waiting for it."""
         self.page.evaluate(
-            f"(code) => void {_PANEL}.sessionContext.session.kernel.requestExecute({{code}})", code
+            f"(code) => void {PANEL}.sessionContext.session.kernel.requestExecute({{code}})", code
         )
 
     def evaluate(self, code):
         """What `code` prints, when run in the notebook's kernel."""
         script = f"""async (code) => {{
             let text = "";
-            const future = {_PANEL}.sessionContext.session.kernel.requestExecute({{code}});
+            const future = {PANEL}.sessionContext.session.kernel.requestExecute({{code}});
             future.onIOPub = (message) => text += message.content.text ?? "";
             const reply = (await future.done).content;
             if (reply.status !== "ok") throw new Error(reply.ename + ": " + reply.evalue);
@@ -183,7 +183,7 @@ class Notebook:
     def live(self, number=0):
         """The notebook's nth live figure, scrolled into view and at rest."""
         script = f"""async (number) => {{
-            const notebook = {_PANEL}.content;
+            const notebook = {PANEL}.content;
             const isLive = (output) => output.data?.["application/vnd.jupyter.widget-view+json"];
             const cells = notebook.widgets.filter((cell) => cell.model.outputs?.toJSON().some(isLive));
             await notebook.scrollToCell(cells[number], "center");
