@@ -9,7 +9,6 @@ import numpy as np
 from knnlib.distances import Floats, Ints
 from knnlib.search.bounds import LEAF, TABLE, DifferencesPiece, Piece, ProductPiece, TreePiece, smallest
 from knnlib.search.threads import blocks, in_parallel
-from knnlib.search.threads import one_blas_thread as one_blas_thread
 
 KEPT = 2**27  # Bytes of pieces kept between searches; beyond this, each search builds them again.
 REUSE = 200  # Queries that repay building a tree which is too large to keep.
@@ -90,7 +89,7 @@ class Screener:
             if len(parts) == 1 and self.n > max(TALL_TREE, 16 * n_queries):
                 parts = [slice(0, self.n // 2), slice(self.n // 2, self.n)]
         build, needed = partial(self._piece, kind), thinned(self.X, map(self.numbers, parts), k + 1)
-        if self.n * self._row_bytes(kind) > KEPT:
+        if self.rows is not None or self.n * self._row_bytes(kind) > KEPT:
             return map(build, needed)
         pieces = in_parallel(build, list(needed))
         self.kept = k, pieces
