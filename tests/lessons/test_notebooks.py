@@ -35,7 +35,7 @@ def test_saved_executed_and_normalised(path):
     code = cells(path, "code")
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     for cell in code:
-        assert "nbval" not in f"{cell.source}{cell.metadata}".lower()
+        assert "nbval" not in f"{cell.source}{cell.metadata}".lower() and "noqa" not in cell.source
         for output in cell.outputs:
             assert output.output_type != "error" and output.get("name") != "stderr"
             assert WIDGET_VIEW not in output.get("data", {})
@@ -65,7 +65,7 @@ def test_links_lead_somewhere(path):
 
 @each(NUMBERED)
 def test_words_in_bold_are_in_the_glossary(path):
-    glossary = prose(GLOSSARY).lower()
+    glossary = " ".join(re.findall(r"\*\*(.+?)\*\*", prose(GLOSSARY))).lower()
     text = prose(path).partition("## Exercises")[0]
     within_sentences = re.findall(r"(?<=\w )\*\*([\w%][\w% -]{2,})\*\*", text)
     assert within_sentences or path.stem.endswith(("_review", "_project"))
