@@ -80,7 +80,7 @@ def test_the_sentence_on_the_alarm_gives_what_scikit_learn_does(day, k, keep_att
 def test_the_sentence_on_the_circles_gives_what_scikit_learn_does(k, query):
     own, theirs = radii(query, k)
     assert widgets.local_scale(k, query).caption.endswith(
-        f"Its radius is {own:.2f}; its neighbours' mean radius is {theirs:.2f}.\nRatio: {own / theirs:.1f}."
+        f"Its radius is {own:#.3g}; its neighbours' mean radius is {theirs:#.3g}.\nRatio: {own / theirs:.1f}."
     )
 
 
@@ -96,6 +96,12 @@ def test_the_notebooks_auc_counts_a_tie_as_a_half():
 
 def numbers(live):
     return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", live.caption)]
+
+
+def test_the_circles_on_other_data():
+    line = [[0, 0], [1, 0], [3, 0], [3, 0]]
+    assert widgets.local_scale(line, list("aabb"), k=1, query=(-4, 0)).caption.endswith("Ratio: 4.0.")
+    assert "undefined" in widgets.local_scale(line, list("aabb"), k=1, query=(3, 0)).caption
 
 
 def test_no_alarms_means_no_precision():

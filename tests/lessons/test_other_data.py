@@ -1,4 +1,4 @@
-"""The short path's widgets on an instructor's data."""
+"""The lessons' widgets on an instructor's data."""
 
 import pytest
 
@@ -6,6 +6,7 @@ from knnlib import datasets, widgets
 from tests.widgets.test_every_widget import assert_sound, ends
 
 NAMES = ["simple_explorer", "two_metrics", "weighted_maps", "stretch", "voronoi", "held_out", "choose_k"]
+NAMES += ["junk_columns", "tree_search", "local_scale"]
 
 
 @pytest.mark.parametrize("name", NAMES)

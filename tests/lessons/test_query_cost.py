@@ -4,7 +4,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from knnlib import datasets, nearest, widgets
 from knnlib.exercises import grade, solution
-from knnlib.lessons.query_cost.facts import FEATURES, Tree, measured_by_features
+from knnlib.lessons.query_cost.facts import FEATURES, even_tree, measured_by_features
 from tests.driving import drag
 
 GAP_TO_BOX = solution("gap_to_box")
@@ -29,7 +29,7 @@ def mean_measured(tree, k):
 
 def claims():
     yield f"With 100 features, a million rows take {np.zeros(100).nbytes} megabytes"
-    few, many = (mean_measured(Tree(n), k=1) for n in (128, 2048))
+    few, many = (mean_measured(even_tree(n), k=1) for n in (128, 2048))
     yield from ["from 128 points to 2,048", "With 128 points and k = 1"]
     yield f"about {few:.0f} of 128 points, and about {many:.0f} of 2,048"
 
@@ -48,7 +48,7 @@ def claims():
 
 @pytest.mark.parametrize(("n", "k"), [(128, 1), (128, 25), (500, 5)])
 def test_the_search_is_exact_and_opens_just_the_boxes_that_the_circle_reaches(n, k):
-    tree = Tree(n)
+    tree = even_tree(n)
     low, high = tree.boxes.repeat(tree.sizes, axis=0).transpose(1, 0, 2)
     assert ((low <= tree.points) & (tree.points <= high)).all()
     for query, distances in zip(
@@ -61,7 +61,7 @@ def test_the_search_is_exact_and_opens_just_the_boxes_that_the_circle_reaches(n,
 
 @pytest.mark.parametrize(("n", "k"), [(128, 1), (512, 9)])
 def test_the_sentence_counts_what_the_search_does(n, k):
-    live, tree = widgets.tree_search(k, n), Tree(n)
+    live, tree = widgets.tree_search(k, n), even_tree(n)
     drag(live, (8, 4), (13.5, 4))
     opened, measured, _ = search(tree, (13.5, 4), k)
     assert live.caption == (
@@ -71,9 +71,17 @@ def test_the_sentence_counts_what_the_search_does(n, k):
     )
 
 
+def test_a_tree_over_other_data_measures_at_least_the_neighbours():
+    X, y = datasets.wine()
+    live = widgets.tree_search(X, y, k=7, query=(13, 2))
+    measured = live.axes[0].lines[1].get_xydata()
+    assert f"Points measured: {len(measured)} of 178." in live.caption and len(measured) < 60
+    assert nearest(measured, [[13, 2]], 7)[0] == pytest.approx(nearest(X.to_numpy()[:, :2], [[13, 2]], 7)[0])
+
+
 def test_the_sentence_on_many_features_counts_what_the_search_does():
     cube = np.array([[0.0] * 4, [1.0] * 4])
-    small, large = (mean_measured(Tree(n, cube), k=5) for n in (1000, 10_000))
+    small, large = (mean_measured(even_tree(n, cube), k=5) for n in (1000, 10_000))
     caption = widgets.tree_limit(4).caption
     assert f"{small:.0f} of 1,000 points ({small / 1000:.1%}), or {large:.0f} of 10,000 points" in caption
 

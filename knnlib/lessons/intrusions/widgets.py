@@ -1,5 +1,7 @@
 """Simulated network traffic, and two alarms for it."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.collections import EllipseCollection
 from matplotlib.figure import Figure
@@ -10,8 +12,8 @@ from knnlib.lessons.intrusions import facts
 from knnlib.neighbors import nearest
 from knnlib.plots.network import KILOBYTES, KINDS, connection_marks
 from knnlib.widgets.controls import menu, slider, tick
+from knnlib.widgets.given import Given, data_first, plane_for
 from knnlib.widgets.live import Frame, Live
-from knnlib.widgets.pointer import Handle
 
 
 def alarm(threshold: float = 7, k: int = 5, day: str = "Tuesday", keep_attacks: bool = False) -> Live:
@@ -60,39 +62,47 @@ def alarm(threshold: float = 7, k: int = 5, day: str = "Tuesday", keep_attacks: 
     return Live(stage, controls, (860, 370))
 
 
-def local_scale(k: int = 5, query: tuple[float, float] = (20, 15)) -> Live:
+@data_first
+def local_scale(X: Any = None, y: Any = None, k: int = 5, query: tuple[float, float] | None = None) -> Live:
     """A query's distance to its k-th neighbour, beside the same distance for each of its neighbours."""
-    X, kinds = connections("Monday")
-    normal, kinds = facts.stored(), kinds[kinds == "normal"]
-    radii, _ = nearest(normal, k=20)
+    given = Given(X, y, facts.normal_traffic)
+    most, marks = min(20, len(given.y) - 1), connection_marks if given.is_default else plots.points
 
-    def stage(figure: Figure) -> Frame:
-        whole, close_up = figure.subplots(1, 2)
-        plots.plane(whole, X, KILOBYTES)
-        connection_marks(whole, normal, kinds)
-        whole.set_title("Monday's normal traffic")
+    def stage(figure: Figure, columns: tuple[str, str]) -> Frame:
+        table, kinds = given.pick(columns)
+        points, (whole, close_up) = table.to_numpy(), figure.subplots(1, 2)
+        radii, _ = nearest(points, k=most)
+        if given.is_default:
+            plots.plane(whole, table, KILOBYTES)
+        else:
+            plane_for(whole, table)
+        marks(whole, points, kinds)
+        whole.set_title("Monday's normal traffic" if given.is_default else "All the rows")
         close_up.set(xticks=[], yticks=[], aspect="equal", title="Around the query")
         close_up.set_xlabel("dashed: the query's circle\nsolid: its neighbours' circles")
         close_up.spines[:].set_visible(True)
 
         def frame(k: int, query: tuple[float, float]) -> str:
-            [distances], [rows] = nearest(normal, [query], k=k)
+            [distances], [rows] = nearest(points, [query], k=k)
             own, theirs = distances[-1], radii[rows, k - 1]
-            reach = 1.05 * max(own, (distances + theirs).max())
+            reach = 1.05 * max(own, (distances + theirs).max()) or 1
             close_up.set(xlim=(query[0] - reach, query[0] + reach), ylim=(query[1] - reach, query[1] + reach))
-            connection_marks(close_up, normal, kinds)
+            marks(close_up, points, kinds)
             look = {"offset_transform": close_up.transData, "fc": "none", "ec": plots.PURPLE, "zorder": 4}
             close_up.add_collection(
-                EllipseCollection(2 * theirs, 2 * theirs, 0, units="xy", offsets=normal[rows], **look)
+                EllipseCollection(2 * theirs, 2 * theirs, 0, units="xy", offsets=points[rows], **look)
             )
             for ax in (whole, close_up):
                 plots.ball(ax, query, own)
                 plots.query_point(ax, query)
+            ratio = f"{own / theirs.mean():.1f}" if theirs.any() else "undefined, as the neighbours coincide"
             return (
-                f"Query at ({query[0]:g}, {query[1]:g}). Its radius is {own:.2f}; "
-                f"its neighbours' mean radius is {theirs.mean():.2f}.\nRatio: {own / theirs.mean():.1f}."
+                f"Query at ({query[0]:g}, {query[1]:g}). Its radius is {own:#.3g}; "
+                f"its neighbours' mean radius is {theirs.mean():#.3g}.\nRatio: {ratio}."
             )
 
         return frame
 
-    return Live(stage, {"k": slider("k", k, 1, 20), "query": Handle(query)}, (800, 400))
+    start = (20, 15) if query is None and given.is_default else query
+    controls = {"k": slider("k", k, 1, most), "columns": given, "query": given.query(start)}
+    return Live(stage, controls, (800, 400))

@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from knnlib.exercises import Dice, Edit, Function, Model, OneOf, Question, Value
-from knnlib.lessons.query_cost.facts import FIELD, Tree
+from knnlib.lessons.query_cost.facts import FIELD, even_tree
 
 
 def _boxes_opened(place: list[float]) -> int:
     """How many boxes the widget opens at k = 1; none for a place outside its picture."""
     if not np.array_equal(np.clip(place, *FIELD), place):
         return 0
-    tree = Tree(128)
+    tree = even_tree(128)
     return int(tree.opened(place, tree.radii([place], k=1)[0]).sum())
 
 

@@ -10,7 +10,7 @@ from knnlib.distances import Floats
 from knnlib.neighbors import nearest
 
 FIELD = np.array([[0.0, 0.0], [20, 8]])  # a box is its lowest corner and its highest
-PER_BOX = 8
+PER_BOX, TRIALS = 8, 100
 FEATURES = [2, 4, 6, 8, 12, 16, 20, 24]
 
 
@@ -27,14 +27,12 @@ def _leaves(points: Floats, box: Floats) -> Iterator[tuple[Floats, Floats]]:
 
 
 class Tree:
-    """The smallest boxes of a k-d tree, over n simulated points that are scattered evenly in `field`."""
+    """The smallest boxes of a k-d tree, over points that lie in the box `field`."""
 
-    def __init__(self, n: int, field: Floats = FIELD) -> None:
-        rng, (low, high) = np.random.default_rng(0), field
-        groups, boxes = zip(*_leaves(rng.uniform(low, high, (n, len(low))), field), strict=True)
+    def __init__(self, points: Floats, field: Floats, trial_queries: Floats) -> None:
+        groups, boxes = zip(*_leaves(points, field), strict=True)
         self.points, self.boxes = np.vstack(groups), np.array(boxes)
-        self.sizes = np.array([len(group) for group in groups])
-        self.trial_queries = rng.uniform(low, high, (100, len(low)))
+        self.sizes, self.trial_queries = np.array([len(group) for group in groups]), trial_queries
 
     def radii(self, queries: ArrayLike, k: int) -> Floats:
         """Each query's distance to its k-th neighbour."""
@@ -46,12 +44,23 @@ class Tree:
         return np.linalg.norm(gaps, axis=1) <= radius
 
     def mean_measured(self, k: int) -> float:
-        """How many points a search measures, on average over 100 random queries."""
+        """How many points a search measures, on average over the trial queries."""
         trials = zip(self.trial_queries, self.radii(self.trial_queries, k), strict=True)
         return float(np.mean([self.sizes[self.opened(query, radius)].sum() for query, radius in trials]))
+
+
+def even_tree(n: int, field: Floats = FIELD) -> Tree:
+    """A tree over n simulated points. They and the trial queries are scattered evenly in the field."""
+    places = np.random.default_rng(0).uniform(*field, (n + TRIALS, field.shape[1]))
+    return Tree(places[:n], field, places[n:])
+
+
+def tree_over(points: Floats, field: Floats) -> Tree:
+    """A tree over given points. Its trial queries are scattered evenly in the field."""
+    return Tree(points, field, np.random.default_rng(0).uniform(*field, (TRIALS, field.shape[1])))
 
 
 @cache
 def measured_by_features(n: int) -> Floats:
     """The mean number of points measured to find five neighbours among n, for each of FEATURES."""
-    return np.array([Tree(n, np.array([np.zeros(d), np.ones(d)])).mean_measured(k=5) for d in FEATURES])
+    return np.array([even_tree(n, np.array([np.zeros(d), np.ones(d)])).mean_measured(k=5) for d in FEATURES])

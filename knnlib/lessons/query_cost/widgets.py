@@ -7,23 +7,40 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from knnlib import plots
-from knnlib.lessons.query_cost.facts import FEATURES, FIELD, Tree, measured_by_features
-from knnlib.widgets.controls import buttons, slider, steps
+from knnlib import datasets, plots
+from knnlib.lessons.query_cost.facts import (
+    FEATURES,
+    FIELD,
+    TRIALS,
+    even_tree,
+    measured_by_features,
+    tree_over,
+)
+from knnlib.widgets.controls import buttons, require, slider, steps
+from knnlib.widgets.given import Given, data_first, plane_for
 from knnlib.widgets.live import Frame, Live
-from knnlib.widgets.pointer import Handle
 
 
-def tree_search(k: int = 1, n: int = 128, query: tuple[float, float] = (8, 4)) -> Live:
-    """Drag a query over a k-d tree's boxes, and see which are opened and which are skipped."""
+@data_first
+def tree_search(
+    X: Any = None, y: Any = None, k: int = 1, n: int = 128, query: tuple[float, float] | None = None
+) -> Live:
+    """Drag a query over a k-d tree's boxes, and see which are opened. Your own X replaces the n points."""
+    given = Given(X, y, datasets.blobs)
+    own = not given.is_default
+    require("n", n, not own or n == 128, "either a number of simulated points, or X and y")
 
-    def stage(figure: Figure, n: int) -> Frame:
-        tree = Tree(n)
+    def stage(figure: Figure, source: Any) -> Frame:
+        ax = figure.subplots()
+        if own:
+            table, _ = given.pick(source)
+            tree = tree_over(table.to_numpy(), np.reshape(plane_for(ax, table, aspect=2.5), (2, 2)).T)
+        else:
+            tree = even_tree(source)
+            plots.plane(ax, tree.points, tuple(FIELD.T.flat))
         mean_measured = cache(tree.mean_measured)
         outlines: Any = tree.boxes[:, [[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]
-        dots = {"ls": "", "marker": "o", "mew": 0, "ms": 18 / n**0.22}
-        ax = figure.subplots()
-        plots.plane(ax, tree.points, tuple(FIELD.T.flat))
+        dots = {"ls": "", "marker": "o", "mew": 0, "ms": 18 / len(tree.points) ** 0.22}
         ax.add_collection(PolyCollection(outlines, fc="none", ec=plots.GREY, lw=0.7))
         plots.line(ax, *tree.points.T, color="#aaaaaa", **dots)
         ax.set_title("Shaded boxes are opened; the grey points are never measured")
@@ -38,14 +55,20 @@ def tree_search(k: int = 1, n: int = 128, query: tuple[float, float] = (8, 4)) -
             plots.query_point(ax, query)
             return (
                 f"Query at ({query[0]:g}, {query[1]:g}), k = {k}. "
-                f"Boxes opened: {opened.sum()} of {len(opened)}. Points measured: {len(measured)} of {n:,}.\n"
-                f"On average over 100 random queries, the tree measures {mean_measured(k):.0f} points."
+                f"Boxes opened: {opened.sum()} of {len(opened)}. "
+                f"Points measured: {len(measured)} of {len(tree.points):,}.\n"
+                f"On average over {TRIALS} random queries, the tree measures {mean_measured(k):.0f} points."
             )
 
         return frame
 
     sizes = buttons("points", n, {f"{size:,}": size for size in (128, 512, 2048)})
-    return Live(stage, {"k": slider("k", k, 1, 25), "n": sizes, "query": Handle(query)}, (860, 400))
+    controls = {
+        "k": slider("k", k, 1, min(25, len(given.y))),
+        "source": given if own else sizes,
+        "query": given.query((8, 4) if query is None and not own else query),
+    }
+    return Live(stage, controls, (860, 400))
 
 
 def tree_limit(features: int = 2) -> Live:
