@@ -1,9 +1,6 @@
 import numpy as np
 import pytest
 from scipy.stats import norm
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from knnlib import KNNClassifier, datasets, loo_curve, nearest, widgets
 from knnlib.exercises import grade, solution
@@ -14,10 +11,10 @@ TABLES = dict(zip(JUNK, with_junk(BILLS), strict=True))
 
 
 def votes(table, y, row, k):
-    """The labels of one row's neighbours, nearest first, by scikit-learn."""
+    """The labels of one row's neighbours, nearest first, by plain sorting."""
     others, labels = np.delete(table, row, axis=0), np.delete(y, row)
-    scaler, model = make_pipeline(StandardScaler(), KNeighborsClassifier(k)).fit(others, labels)
-    return list(labels[model.kneighbors(scaler.transform(table[[row]]))[1][0]])
+    distances = np.linalg.norm((others - table[row]) / others.std(axis=0), axis=1)
+    return list(labels[distances.round(9).argsort(kind="stable")[:k]])
 
 
 def winner(labels):
@@ -72,7 +69,7 @@ def test_the_sentence_on_bunching_gives_the_median_ratio(dimensions):
     assert f"typically {nearest_over_farthest(dimensions):#.2g} times" in widgets.bunching(dimensions).caption
 
 
-def test_the_sentence_on_junk_gives_what_scikit_learn_does():
+def test_the_sentence_on_junk_gives_what_plain_counting_does():
     live = widgets.junk_columns(50, 5)
     voters = [votes(TABLES[50], SPECIES, row, 5) for row in range(len(SPECIES))]
     accuracy = np.mean([winner(labels) == truth for labels, truth in zip(voters, SPECIES, strict=True)])

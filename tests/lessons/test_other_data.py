@@ -6,7 +6,7 @@ from knnlib import datasets, widgets
 from tests.widgets.test_every_widget import assert_sound, ends
 
 NAMES = ["simple_explorer", "two_metrics", "weighted_maps", "stretch", "voronoi", "held_out", "choose_k"]
-NAMES += ["junk_columns", "tree_search", "local_scale"]
+NAMES += ["junk_columns", "local_scale"]
 
 
 @pytest.mark.parametrize("name", NAMES)

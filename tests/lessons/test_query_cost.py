@@ -79,6 +79,10 @@ def test_a_tree_over_other_data_measures_at_least_the_neighbours():
     assert nearest(measured, [[13, 2]], 7)[0] == pytest.approx(nearest(X.to_numpy()[:, :2], [[13, 2]], 7)[0])
 
 
+def test_a_tree_over_a_few_rows_with_a_constant_column():
+    assert "10 of 10" in widgets.tree_search([[row % 9, 1] for row in range(10)], [0, 1] * 5, k=10).caption
+
+
 def test_the_sentence_on_many_features_counts_what_the_search_does():
     cube = np.array([[0.0] * 4, [1.0] * 4])
     small, large = (mean_measured(even_tree(n, cube), k=5) for n in (1000, 10_000))

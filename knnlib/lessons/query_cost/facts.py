@@ -51,13 +51,13 @@ class Tree:
 
 def even_tree(n: int, field: Floats = FIELD) -> Tree:
     """A tree over n simulated points. They and the trial queries are scattered evenly in the field."""
-    places = np.random.default_rng(0).uniform(*field, (n + TRIALS, field.shape[1]))
+    places = np.random.default_rng(0).uniform(field[0], field[1], (n + TRIALS, field.shape[1]))
     return Tree(places[:n], field, places[n:])
 
 
 def tree_over(points: Floats, field: Floats) -> Tree:
     """A tree over given points. Its trial queries are scattered evenly in the field."""
-    return Tree(points, field, np.random.default_rng(0).uniform(*field, (TRIALS, field.shape[1])))
+    return Tree(points, field, np.random.default_rng(0).uniform(field[0], field[1], (TRIALS, field.shape[1])))
 
 
 @cache
