@@ -8,6 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 import chardet
@@ -60,7 +61,8 @@ def read_cells(
     start = "".join(lines[:TRIAL_ROWS]).lstrip()
     if re.match(r'(?i)<(!doctype|html|\?xml)|\[?\s*\{\s*"', start):
         raise ValueError(f"This is {'HTML or XML' if start[0] == '<' else 'JSON'}, not a table. {_SAVE_AS}")
-    if re.search(r"(?im)^@relation\s", start):
+    uncommented = (line for line in lines if line.strip() and not line.lstrip().startswith("%"))
+    if any(line.lower().startswith("@relation") for line in islice(uncommented, TRIAL_ROWS)):
         return _arff_cells(lines)
     separator = separator or max(SEPARATORS, key=lambda each: _merit(lines[:TRIAL_ROWS], each))
     if len(separator) != 1:
@@ -176,13 +178,14 @@ def _could_be_spaced(line: str) -> bool:
 
 def _arff_cells(lines: list[str]) -> Cells:
     """Weka's format: a line that declares each column, then rows with commas. Comments start with %."""
-    declared, data = {}, []
+    declared, data, in_data = {}, [], False
     for line in map(str.strip, lines):
         if column := re.match(r"""(?i)@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)""", line):
             declared[column[1].strip("'\"")] = bool(column[2])
         elif line.startswith("{"):
             raise ValueError(f"This is a sparse ARFF file, which lists only some of its cells. {_SAVE_AS}")
-        data.append("\n" if line.startswith(("%", "@")) else line + "\n")
+        data.append(line + "\n" if in_data and not line.startswith("%") else "\n")
+        in_data |= line.lower().startswith("@data")
     rows = _split(data, ",", quote=max("'\"", key="".join(data).count))
     return Cells({line: row for line, row in rows if row}, ",", "Read as ARFF.", declared)
 

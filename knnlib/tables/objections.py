@@ -80,7 +80,10 @@ def _is_row_numbers(name: str, values: NDArray, first: bool) -> bool:
         return True
     named_as_counter = bool(_COUNTER.search(name))
     could_be_years = values.min() >= 1700 and values.max() <= 2100
-    if not named_as_counter and (len(values) < ENOUGH_ROWS or _MEASURE.search(name) or could_be_years):
+    cycles = len(np.unique(values)) < len(values) / 3  # as the hours of the day do
+    if not named_as_counter and (
+        len(values) < ENOUGH_ROWS or _MEASURE.search(name) or could_be_years or cycles
+    ):
         return False
     steps = np.diff(np.sort(values) if first or named_as_counter else values)
     thinned_out = name in ("index", "idx", "row", "level 0") and np.all(steps > 0)
@@ -104,6 +107,19 @@ def settles(feature: pd.Series, target: pd.Series) -> bool:
     values = pairs.feature.nunique()
     enough = len(pairs) >= max(ENOUGH_ROWS, 3 * values) and pairs.target.nunique() > 1
     return enough and len(pairs.drop_duplicates()) == values
+
+
+def summands(X: pd.DataFrame, y: NDArray) -> list[str]:
+    """The features of which a numeric target is an exact weighted sum, as a total is of its parts."""
+    numbers = X.select_dtypes("number").head(2_000).dropna()
+    if len(numbers) < ENOUGH_ROWS + 2 * numbers.shape[1] or numbers.empty:
+        return []
+    both = np.column_stack([numbers, y[numbers.index]])
+    both /= np.abs(both).max(axis=0).clip(1e-300)
+    both -= both.mean(axis=0)
+    factors = np.linalg.lstsq(both[:, :-1], both[:, -1])[0]
+    exact = np.abs(both[:, :-1] @ factors - both[:, -1]).max() < 1e-9
+    return list(numbers.columns[np.abs(factors) > 1e-6]) if exact else []
 
 
 def is_leak(feature: pd.Series, target: pd.Series, classes: bool) -> bool:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from knnlib.tables.columns import column_named
 from knnlib.tables.files import MOST_CELLS
-from knnlib.tables.objections import MOST_CATEGORIES, settles
+from knnlib.tables.objections import MOST_CATEGORIES, settles, summands
 from knnlib.tables.source import Source, read_source
 from knnlib.tables.spelling import number
 from knnlib.tables.wording import Advice, count, listing, quoted
@@ -176,9 +176,10 @@ class Table:
             f"{count(len(self.features), 'feature')}, target {self.target!r} ({kind})."
         )
         y = pd.Series(pd.factorize(self.y)[0])
-        if telling := [quoted(name) for name in self.features if settles(self.X[name], y)]:
+        telling = [name for name in self.features if settles(self.X[name], y)]
+        if telling := telling or (summands(self.X, self.y) if self.task == "numbers" else []):
             report.notes.append(
-                f"The target follows exactly from {listing(telling, 4)}. Will you know that for a new row?"
+                f"The target follows exactly from {listing(map(quoted, telling), 4)}. Do new rows have that?"
             )
 
 

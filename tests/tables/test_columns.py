@@ -34,6 +34,7 @@ def with_column(name, values, target="kind", **options):
         ("sub_kind", np.repeat(list("abcd"), 10), "the target under another name"),
         ("year", range(1980, 2020), None),
         ("age", range(N), None),
+        ("hr", np.arange(N) % 12, None),
         ("amount_paid", 10_000 + SHUFFLED**3, None),
         ("humid", SHUFFLED**2, None),
         ("phone", SHUFFLED % 2, None),
@@ -47,6 +48,11 @@ def test_what_is_a_feature(name, values, reason):
 def test_a_target_in_another_unit_is_no_feature():
     frame = BASE.assign(log_size=np.log(BASE["size"]))
     assert read_table(frame, "size").report.columns == {"log_size": "the target under another name"}
+
+
+def test_the_parts_of_a_total_are_pointed_out():
+    frame = BASE.assign(guests=SHUFFLED**2, members=np.arange(N) ** 2, total=SHUFFLED**2 + np.arange(N) ** 2)
+    assert "follows exactly from 'guests', 'members'." in str(read_table(frame).report)
 
 
 def test_a_column_that_settles_the_target_is_pointed_out():

@@ -79,7 +79,7 @@ SAME = {
     .replace("3.125", "312.5 %")
     .replace("4.5", "450%")
     .replace("5.5", "550"),
-    "arff": "% birds\n@RELATION b\n@attribute 'Größe' real\n@attribute mass numeric\n"
+    "arff": "% birds\n" * 300 + "@RELATION b\n@attribute 'Größe' real\n@attribute mass numeric\n"
     "@attribute kind {Adélie,None}\n\n@data\n" + BODY.replace("None", "'None'") + "%\n",
     "total": PLAIN + "Total,27100,all\n",
     "row names from R": "Größe,mass,kind\n" + "".join(f"r{i},{r}\n" for i, r in enumerate(BODY.split())),

@@ -16,6 +16,7 @@ from knnlib.widgets.own_data import pages
 from knnlib.widgets.own_data.choice import choice_of_k
 from knnlib.widgets.own_data.inputs import FileChooser, Ticks
 from knnlib.widgets.own_data.pages import Words, complaint, replace
+from knnlib.widgets.screen import saved_picture
 
 _NOT_RUN = "There is no study of these choices yet. Press 'Run the study' on the Data page."
 _PAGES: dict[str, Callable[[Study], Any]] = {
@@ -166,7 +167,7 @@ class OwnData(ipywidgets.Tab):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # The picture is for readers without a kernel.
-        data, metadata = pages.result_picture(self.study) if self.study else ({}, {})
+        data, metadata = saved_picture(*pages.result_picture(self.study)) if self.study else ({}, {})
         return super()._repr_mimebundle_(**options) | data, metadata
 
     def __repr__(self) -> str:

@@ -13,6 +13,7 @@ import traitlets
 from knnlib.files import write_atomically
 from knnlib.tables.files import MOST_BYTES, SEPARATORS
 from knnlib.widgets.controls import menu, row
+from knnlib.widgets.screen import missing_anywidget_notice
 
 UPLOADS = Path("uploads")
 _HERE = Path(__file__).parent
@@ -71,7 +72,12 @@ class FileChooser(ipywidgets.VBox):
         }
         again = ipywidgets.Button(description="Read", tooltip="Read the file again", layout={"width": "auto"})
         self._fold = ipywidgets.Accordion([row(*self._options.values())], titles=["If the file is misread"])
-        super().__init__([row(self.path, again, self.upload.add_class("knn-upload")), self._fold])
+        super().__init__(
+            [
+                row(self.path, again, self.upload.add_class("knn-upload"), missing_anywidget_notice()),
+                self._fold,
+            ]
+        )
         again.on_click(lambda _button: attempt(read))
         self.path.observe(lambda _change: self._quiet or attempt(self._open, self.path.value), "value")
         self.upload.on_msg(lambda _upload, about, pieces: attempt(self._receive, about, pieces[0]))

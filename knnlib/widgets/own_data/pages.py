@@ -1,6 +1,7 @@
 """The pages that show a finished study."""
 
 import re
+from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
 from html import escape
@@ -12,7 +13,7 @@ import pandas as pd
 
 from knnlib.explanation import tagged
 from knnlib.plots import results
-from knnlib.plots.figures import bundle, image_file, new_canvas
+from knnlib.plots.figures import image_file, new_canvas
 from knnlib.plots.theme import theme
 from knnlib.study import Study
 from knnlib.tables import write_csv
@@ -26,6 +27,7 @@ from knnlib.widgets.own_data.inputs import FileChooser
 from knnlib.widgets.saving import saver
 
 MOST_FIELDS = 100
+PICTURE_WIDTH = 560
 
 
 class Words(ipywidgets.HTML):
@@ -66,10 +68,10 @@ def replace(box: Any, *children: Any) -> None:
         lifetime.close(child)
 
 
-def result_picture(study: Study) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The test rows' confusion matrix or residuals, as notebook output."""
+def result_picture(study: Study) -> tuple[bytes, str, int]:
+    """The test rows' confusion matrix or residuals: a PNG, its description and its width."""
     with theme():
-        canvas = new_canvas((560, 360), density=1.5)
+        canvas = new_canvas((PICTURE_WIDTH, 340), density=1.5)
         ax = canvas.figure.subplots()
         if study.table.task == "classes":
             results.confusion(ax, study.truth, study.predicted)
@@ -77,15 +79,15 @@ def result_picture(study: Study) -> tuple[dict[str, Any], dict[str, Any]]:
             results.residuals(ax, study.truth, study.predicted, study.table.target)
         ax.set_title(f"{ax.get_title()} of the {len(study.test):,} test rows")
         canvas.draw()
-    return bundle(image_file(canvas), f"{ax.get_title()}. {str(study).splitlines()[0]}", 560)
+    return image_file(canvas), f"{ax.get_title()}. {study.sentences[0]}", PICTURE_WIDTH
 
 
 def result(study: Study) -> Any:
     """The score in words, above its picture."""
-    data, metadata = result_picture(study)
-    alt = escape(metadata["image/png"]["alt"]).replace("$", "&#36;")
+    png, alt, width = result_picture(study)
+    alt = escape(alt).replace("$", "&#36;")
     picture = ipywidgets.HTML(
-        f'<img src="data:image/png;base64,{data["image/png"]}" alt="{alt}" width="560">'
+        f'<img src="data:image/png;base64,{b64encode(png).decode()}" alt="{alt}" width="{width}">'
     )
     words = Words()
     words.say(study.table, *study.sentences)
