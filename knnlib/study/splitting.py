@@ -76,6 +76,8 @@ def copy_groups(table: Table) -> NDArray:
 
     targets_differ = y.groupby(alike).transform("nunique").to_numpy() > 1  # as those of true copies do not
     crowded = np.where(targets_differ, sharing, alike_by_chance) >= CROWD * repeats
+    if alike.max() + 1 < FEWEST_ROWS:  # so few kinds of row that even a short file repeats them
+        crowded |= alike_by_chance >= repeats
     records_by_chance = sharing * rest_by_chance / len(y)
     is_copy = (records_by_chance < repeats) & (np.bincount(records)[records] <= MOST_COPIES)
     batches = np.where(is_copy, 0, y.groupby(records).cumcount() // repeats)

@@ -109,7 +109,8 @@ def usual_width(rows: Iterable[list[str]]) -> int:
 
 
 def _detected_encoding(data: bytes) -> str:
-    telling = re.sub(rb"\n[\t\r -~]*(?=\n)", b"", data)  # lines of plain ASCII would drown the few clues
+    # The first bytes show the kind of file. After them, lines of plain ASCII would drown the few clues.
+    telling = data[:16] + re.sub(rb"\n[^\n\x80-\xff]*(?=\n|\Z)", b"", data[16:])
     found = chardet.detect(telling, max_bytes=MOST_BYTES, include_encodings=ENCODINGS, prefer_superset=False)
     if found["encoding"]:
         return found["encoding"]

@@ -9,8 +9,8 @@ GAPS = frozenset(["", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL
 TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 has either decimals or thousands
 
 _THOUSANDS = {".": ", '’\xa0\u202f", ",": ". '’\xa0\u202f"}
-_SPELLING = {
-    mark: re.compile(rf"[+-]?(\d*|[1-9]\d?\d?([{gap}]\d\d\d?)*[{gap}]\d\d\d)([{mark}]\d*)?([eE][+-]?\d+)?")
+_SPELLING = {  # \3 repeats the first mark between thousands, so 1 234,567 is not read as 1,234,567
+    mark: re.compile(rf"[+-]?(\d*|([1-9]\d?\d?)([{gap}])(\d\d\d?\3)*\d\d\d)([{mark}]\d*)?([eE][+-]?\d+)?")
     for mark, gap in _THOUSANDS.items()
 }
 _PLAIN = {mark: str.maketrans(mark, ".", gap) for mark, gap in _THOUSANDS.items()}

@@ -13,9 +13,11 @@ def test_an_upload_past_the_size_of_one_message_is_studied(lab):
         )
         expect(app).to_contain_text("a.csv: 200 rows, 2 features")
         app.get_by_label("$mass$").uncheck()
+        app.get_by_label("$mass$").press("b")  # Jupyter's key for a new cell
         expect(app).to_contain_text("a.csv: 200 rows, 1 feature,")
         app.get_by_role("button", name="Run the study").click()
         expect(app).to_contain_text("Test accuracy")
+        assert notebook.cell_types() == ["code"]
         repeated = notebook.evaluate("exec(mine.code)")
         expect(app).to_contain_text(repeated)
         app.get_by_role("tab", name="New row").click()

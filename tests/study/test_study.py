@@ -138,6 +138,13 @@ def test_few_distinct_rows_are_normal():
     assert np.ptp(study.interval) < 0.1
 
 
+def test_a_short_file_of_few_distinct_rows_is_studied():
+    frame = pd.DataFrame(
+        {"sky": list("ssorrrossrsoor"), "wind": list("nynnnyynnnyyny"), "play": list("nnyyynynyyyyyn")}
+    )
+    assert len(run_study(read_table(frame)).test) >= 2
+
+
 @pytest.mark.parametrize("doubled", [300, 100])
 def test_doubled_records_among_few_distinct_rows_stay_together(doubled):
     frame = passengers(300)

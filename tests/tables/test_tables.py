@@ -53,6 +53,8 @@ SAME = {
     "thousands points": EUROPEAN.replace("3750", "3.750").replace("12500", "12.500"),
     "thousands commas": PLAIN.replace("3750", '"3,750"').replace("12500", '"12,500"'),
     "thousands spaces": EUROPEAN.replace("3750", "3\u00a0750").replace("12500", "12 500"),
+    "an end-of-file mark": PLAIN + "\x1a",
+    "utf-16, big-endian": ("\ufeff" + PLAIN.strip()).encode("utf-16-be"),
     "byte-order mark": PLAIN.encode("utf-8-sig"),
     "utf-16": PLAIN.replace(",", "\t").encode("utf-16"),
     "windows": EUROPEAN.encode("cp1252"),
@@ -334,6 +336,10 @@ def test_numeric_targets(read, cells, task, y):
 def test_near_numbers_are_not_numbers(text):
     assert np.isnan(number(text))
     assert np.isnan(number(text, ","))
+
+
+def test_thousands_have_one_mark(read):
+    assert read("x;kind\n16 884,924;a\n1 725,552;b\n").X["x"].tolist() == [16884.924, 1725.552]
 
 
 def test_only_what_a_spreadsheet_would_run_is_guarded(tmp_path):

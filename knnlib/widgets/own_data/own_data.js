@@ -27,6 +27,13 @@ function upload(model, el) {
     }
   };
   el.append(input, button, ` up to ${model.get("limit") / 1e6} MB`);
+  // Jupyter would take a plain key on a menu or a tick for a command, such as "insert a cell".
+  const keep = (event) => {
+    const plain = !(event.ctrlKey || event.metaKey || ["Enter", "Escape"].includes(event.key));
+    if (plain && event.target.closest(".knn-own")) event.stopPropagation();
+  };
+  document.body.addEventListener("keydown", keep);
+  return () => document.body.removeEventListener("keydown", keep);
 }
 
 function ticks(model, el) {

@@ -190,7 +190,7 @@ def _preview(frame: pd.DataFrame) -> str:
     """The first rows as HTML, with the prediction and the problem in front."""
     first = frame.iloc[:50, [-2, -1, *range(min(8, frame.shape[1] - 2))]]
     first.isetitem(0, [figure(cell) if isinstance(cell, float) else cell for cell in first.iloc[:, 0]])
-    texts = first.astype(object).where(first.notna(), "").map(lambda cell: results.short(cell, 60))
+    texts = first.astype(object).where(first.notna(), "").map(lambda cell: results.short(cell, 40))
     html = texts.rename_axis(index=None, columns="line").to_html(border=0)
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html)  # where MathJax cannot pair them
 
