@@ -59,7 +59,7 @@ def test_a_lesson_from_shift_enter_to_a_restart(firefox, front):
         ActionChains(firefox).key_down(Keys.SHIFT).send_keys(Keys.ENTER).key_up(Keys.SHIFT).perform()
         says("k = 3")
         box = firefox.execute_script("return document.querySelector('.knn-live').getBoundingClientRect()")
-        assert box["top"] > 80 and box["bottom"] < LAPTOP["height"]
+        assert box["top"] > 80 and box["bottom"] <= until("innerHeight") + 1
 
         part("[role=slider]").send_keys(Keys.RIGHT, Keys.RIGHT, "b")
         says("k = 5")
