@@ -4,13 +4,19 @@ from functools import cache
 import numpy as np
 import pytest
 from matplotlib.contour import QuadContourSet
-from sklearn.metrics import brier_score_loss, confusion_matrix, roc_auc_score, roc_curve
+from sklearn.metrics import (
+    balanced_accuracy_score,
+    brier_score_loss,
+    confusion_matrix,
+    roc_auc_score,
+    roc_curve,
+)
 from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from knnlib import datasets, widgets
+from knnlib import datasets, read_table, run_study, widgets
 from knnlib.exercises import grade, solution
 from knnlib.widgets.controls import slider_values
 
@@ -41,7 +47,7 @@ def numbers(live):
 
 
 def worst_group(k):
-    groups = np.minimum(5 * votes(30)[:, k - 1] // k, 4)
+    groups = sum(10 * votes(30)[:, k - 1] >= tenths * k for tenths in (1, 4, 7, 9))
     members = [groups == group for group in set(groups)]
     found = [(rows.sum(), votes(30)[rows, k - 1].mean() / k, MALIGNANT[rows].mean()) for rows in members]
     return max(found, key=lambda group: abs(group[1] - group[2]))
@@ -69,6 +75,7 @@ def claims():
     yield "share of about 80%. If about 80% of them"
     yield f"that get 100%, only {worst_group(1)[2]:.0%} are malignant"
     yield "every share is {:.0%} or {:.0%}".format(*np.unique(votes(30)[:, 0]))
+    yield "nearer to 0% or 100% than the truth"
     ks = slider_values(widgets.calibration().main)
     yield f"At k = {ks[-1]} the model is not sure enough"
     yield "mean share of {:.0%} is {:.0%} malignant".format(*worst_group(ks[-1])[1:])
@@ -154,6 +161,13 @@ def test_other_data_is_taken_and_one_class_is_refused(name):
     assert name == "error_costs" or "cultivar 3" in live.caption
     with pytest.raises(ValueError, match="two or more"):
         getattr(widgets, name)(wines, ["red"] * len(wines))
+
+
+def test_a_study_by_balanced_accuracy_uses_the_balanced_vote():
+    table = read_table(X[RARE].iloc[:, :2].assign(kind=y[RARE]), target="kind")
+    study = run_study(table, measure="balanced accuracy")
+    assert study.model[-1].class_weight == "balanced"
+    assert study.score == pytest.approx(balanced_accuracy_score(study.truth, study.predicted))
 
 
 def test_the_answer_to_the_widget_exercise():

@@ -62,6 +62,7 @@ def claims():
     yield f'"my parcel never came" is "{X.index[first]}"'
     yield f"one example of each topic, embeddings reach {accuracy(X, 1):.0%}"
     yield f"15 examples, word counts reach {accuracy(COUNTS, 15):.0%} and embeddings {accuracy(X, 15):.0%}"
+    yield f"Three examples give embeddings only {accuracy(X, 3):.0%}"
     example = [4, 9, 2, 7], [9, 4, 5]
     yield f"share_found{example}` is {solution('share_found')(*example)}"
     yield f"the first {3 * len(set(TOPICS))} hold just three"

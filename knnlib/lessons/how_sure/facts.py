@@ -10,7 +10,7 @@ from knnlib.datasets import Data
 from knnlib.distances import Floats
 from knnlib.models import KNNClassifier
 
-GROUP_EDGES = [0.2, 0.4, 0.6, 0.8]
+GROUP_EDGES = [0.1, 0.4, 0.7, 0.9]  # as in the lesson's own code
 
 
 class Errors(NamedTuple):
