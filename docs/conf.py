@@ -11,10 +11,10 @@ sys.path.insert(0, str(DOCS / "_ext"))
 
 project = html_title = "k-nearest neighbours"
 language = "en"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "site_lessons", "site_links", "site_maths"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "site_lessons", "site_links", "site_maths", "site_wheel"]
 
 root_doc = "docs/index"
-include_patterns = ["docs/*.md", "notebooks/*.ipynb"]
+include_patterns = ["docs/*.md", "CHANGELOG.md", "notebooks/*.ipynb"]
 exclude_patterns = [".*", "build"]
 
 nb_execution_mode = "off"  # the notebooks are saved executed; site_lessons runs them for their widgets alone
@@ -34,7 +34,8 @@ html_math_renderer = "mathml"
 html_static_path = ["_static"]
 html_extra_path = ["_ext/index.html"]
 html_css_files = ["site.css"]
-html_js_files = [("sliders.js", {"defer": "defer"})]
+html_js_files = [(name, {"defer": "defer"}) for name in ("figures.js", "site.js")]
+html_use_index = False  # the entries are there for the search
 html_copy_source = False
 html_show_copyright = False
 

@@ -11,7 +11,9 @@ import nbformat
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbclient import NotebookClient
 from nbformat import NotebookNode
-from site_figures import RECORDED, still
+from site_figures import RECORDED, RUN
+from site_pictures import still
+from site_questions import with_clickable_questions
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
@@ -20,6 +22,10 @@ from sphinx.util import logging
 import knnlib
 
 HERE = Path(__file__).parent
+_ALREADY_RUN = (
+    '\n\n<p class="knn-note">On this site every cell has been run for you, and the pictures\' controls work. '
+    f"To change the code or have an exercise checked, {RUN}.</p>"
+)
 _prepared: dict[str, str] = {}
 
 
@@ -27,6 +33,15 @@ def translate_anchors(markdown: str) -> str:
     """Jupyter calls a heading #Tie-rules; here it is #tie-rules."""
     anchor = r"(\]\((?:[^():\s]+\.ipynb)?#)([^)\s]+)"
     return re.sub(anchor, lambda match: match[1] + default_slugify(unquote(match[2])), markdown)
+
+
+def search_entries(path: Path) -> str:
+    """Index entries by which the search finds a lesson's number. It ignores numbers in the text."""
+    number = path.name.partition("_")[0]
+    if not number.isdigit():
+        return ""
+    names = {f"{word}{digits}" for word in ("", "lesson ") for digits in (number, int(number))}
+    return "".join(f"```{{index}} !{name}\n```\n" for name in sorted(names))
 
 
 def record_widgets(path: Path, cells: list[NotebookNode], site: Path) -> None:
@@ -52,11 +67,14 @@ def prepare(path: Path, site: Path) -> str:
     """The notebook as the site shows it."""
     notebook = nbformat.read(path, as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    if any("widgets" in cell.source for cell in code):
-        record_widgets(path, code, site)
+    if with_widgets := [at for at, cell in enumerate(code) if "widgets." in cell.source]:
+        record_widgets(path, code[: with_widgets[-1] + 1], site)
     for output in (output for cell in code for output in cell.outputs if "data" in output):
         if html := output.data.get(RECORDED) or still(output.data, output.metadata, site):
             output.data = {"text/html": html}
+    notebook.cells = with_clickable_questions(notebook.cells)
+    if code:
+        notebook.cells[0].source = search_entries(path) + notebook.cells[0].source + _ALREADY_RUN
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = translate_anchors(cell.source)
@@ -78,7 +96,7 @@ def read(app: Sphinx, name: str, source: list[str]) -> None:
         return
     source[0] = _prepared.pop(name)
     # Sphinx keeps a page until its notebook or one of these changes.
-    for path in [*Path(knnlib.__file__).parent.rglob("*.py"), *HERE.glob("*.py")]:
+    for path in [*Path(knnlib.__file__).parent.rglob("*.py"), *HERE.glob("*.py"), *HERE.glob("*.json")]:
         app.env.note_dependency(path)
 
 

@@ -1,4 +1,6 @@
+import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,19 +14,9 @@ from knnlib.exercises import grade
 from knnlib.lessons.digits.facts import prepared
 from tests.driving import click, drag, press
 
-# Model-written strokes, each as across, up, across, up and so on.
-DIGITS = {
-    0: ["5 9 3.2 8.2 2.4 6 2.4 3.6 3.4 1.5 5.2 1 7 2.2 7.5 5 7 7.8 5.6 9"],
-    1: ["5.1 9 5 6 5.1 3 4.9 1"],
-    2: ["2.6 7.6 3.6 8.8 5.4 9 6.8 8 6.8 6.2 5 3.8 2.5 1.2 5 1.2 7.8 1"],
-    3: ["2.8 8.3 4.6 9 6.5 8.4 6.6 6.6 4.5 5.2 6.6 4.4 7.2 2.8 6 1.3 4.2 1 2.6 1.8"],
-    4: ["3.8 9 2.4 4.2 7.8 4.3", "6.2 8.4 6.1 1"],
-    5: ["3.3 9 3 5.5 5 5.9 6.8 5 7.2 3 6 1.3 4.2 1 2.7 1.8", "3.3 9 7.3 9"],
-    6: ["6.4 9 4.4 8 3 5.6 2.8 3 4 1.2 6 1.1 7.2 2.8 6.4 4.6 4.6 4.8 3 3.6"],
-    7: ["2.4 8.8 7.6 9 5.8 5 4.4 1"],
-    8: ["6.6 8.2 5 9 3.3 8 3.6 6.3 6.6 4 6.9 2.2 5 1 3.1 2 3.4 3.9 6.3 6.4 6.6 8.2"],
-    9: ["6.9 8 5.2 9 3.4 8.3 2.9 6.6 4.2 5.3 6 5.6 6.9 7.8 6.9 4 6.4 1"],
-}
+# Model-written strokes, each as across, up, across, up and so on. The site replays those in the file.
+REPLAYED = json.loads((Path(__file__).parents[2] / "docs/_ext/digit_strokes.json").read_text())
+DIGITS = {digit: REPLAYED[str(digit)] for digit in range(10)}
 OTHER_HANDS = {
     "1 with a flag and a base": ["3.5 7.5 5 9 5 1", "3 1 7 1"],
     "1 with a long flag": ["2.8 6 5.8 9 5.8 1"],
