@@ -1,6 +1,7 @@
 """The site's build, on a miniature course, and the API page."""
 
 import doctest
+import json
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from zipfile import ZipFile
 
 import nbformat
 import pytest
@@ -31,7 +33,7 @@ def build(docs, site, *options):
 def miniature(folder, **notebooks):
     """Build a course of just these notebooks, with warnings as errors."""
     shutil.copytree(DOCS, folder / "docs", ignore=shutil.ignore_patterns("*.md"))
-    index = "# Home\n## Run the course\n```{toctree}\n:glob:\n../notebooks/*\n```\n"
+    index = "# Home\n## Run the course\n<a href='../knn_course.whl'>wheel</a>\n\n```{toctree}\n:glob:\n../notebooks/*\n```\n"
     (folder / "docs/index.md").write_text(index)
     (folder / "notebooks").mkdir()
     for name, cells in notebooks.items():
@@ -88,11 +90,17 @@ def test_a_sound_course_builds_without_a_warning(tmp_path):
     assert [page.img[key] for key in ("alt", "width", "height")] == ['A "blank" <picture>', "40", "30"]
     assert [label.text.split() for label in page.select(".knn-slider")] == [["n", "one"], ["n", "0.2"]]
     assert [(tag["value"], tag["max"]) for tag in page.select("input")] == [("0", "1"), ("1", "2")]
+    assert [(tag.text, tag.has_attr("selected")) for tag in page.select("option")] == [("4", True), ("5", False)]
     assert [tag.text for tag in page.select(".knn-caption")] == ["<b>1.0</b>", "<b>5.0</b>", "<b>0.2</b>"]
-    notes = [note.text.split(".")[0] for note in page.select(".knn-note")]
-    assert notes == ["This is a still", "This cell opens an app", "This cell opens an app"]
+    frames = json.loads(page.select(".knn-figure script")[1].string)["frames"]
+    assert [frame["caption"] for frame in frames.values()] == ["<b>10.0</b>", "<b>5.0</b>", "<b>3.3</b>"]
+    notes = [note.text.split(".")[0] for note in page.select(".cell .knn-note")]
+    assert notes == ["This cell opens an app"] * 2
     assert [picture["alt"] for picture in page.select("img")[-2:]] == ["<b>0.2</b>", "<b>0.1</b>"]
+    assert page.select("img")[-1]["height"] == "60"  # without the note on how to run the cell
     assert page.select_one(".stream").text.strip() == "as saved"
+    [wheel] = (tmp_path / "build/site").glob("*.whl")
+    assert "knnlib/notebooks/00_start_here.ipynb" in ZipFile(wheel).namelist()
 
 
 @needs_sphinx
@@ -123,6 +131,21 @@ def test_a_frame_that_cannot_be_drawn_stops_the_build(tmp_path, monkeypatch):
     cell = new_code_cell(WIDGETS + "live(slider('n', 1, 0, 2))")
     with pytest.raises(ExtensionError, match=r"a\.ipynb failed.*At n = 0.*ZeroDivisionError"):
         record_widgets(Path("a.ipynb"), [cell], tmp_path)
+
+
+@needs_sphinx
+def test_a_page_or_site_that_is_too_heavy_is_a_fault(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(DOCS / "_ext")
+    from site_links import overweight
+
+    (tmp_path / "a.html").write_text('<img src="a.webp"><a href="b.whl">Only a click fetches this</a>')
+    (tmp_path / "a.webp").write_bytes(bytes(1_900_000))
+    (tmp_path / "b.whl").write_bytes(bytes(200_000))
+    assert not list(overweight(tmp_path))
+    os.truncate(tmp_path / "a.webp", 2_100_000)
+    os.truncate(tmp_path / "b.whl", 99_000_000)
+    page, whole = overweight(tmp_path)
+    assert "a.html loads 2.1 MB" in page and "The site has 101 MB" in whole
 
 
 def test_the_api_example_prints_what_it_shows():

@@ -34,7 +34,7 @@ VERBS = {
 }
 ORDER = re.compile(rf"(?:^|[.?,*] |\b(?:then|and|also|or) )({'|'.join(VERBS)}) ([^.,?]+)", re.I | re.M)
 NO_OBJECT = ("from ", "up ", "again")
-KEYS = ("tab ", "shift ", "space ", "enter ")
+NO_CONTROL = ("tab ", "shift +", "space ", "enter ", "a point ")
 FILLER = {"the", "to", "a", "and", "of", "in", "from", "on", "at", "by", "as", "all", "but"}
 
 
@@ -58,7 +58,7 @@ def lacking(text, controls):
             found = any(quoted[1] in name for c in able for name in [c.label, *c.options])
         else:
             found = any(thing.startswith(NO_OBJECT) or words(thing) & names(c) for c in able)
-        if not found and not rest.lower().lstrip("*").startswith(KEYS):
+        if not found and not rest.lower().lstrip("*").startswith(NO_CONTROL):
             yield f"{verb} {thing}"
     for verb, name in [("drag", "query"), ("draw", "moves")]:
         if re.search(rf"\b{verb} (the star|it|with)\b", text, re.I) and name not in {
@@ -66,7 +66,7 @@ def lacking(text, controls):
         }:
             yield verb
     for label in {c.label for c in controls}:
-        offered = {option for c in controls if c.label == label for option in c.options}
+        offered = {option.rstrip("%") for c in controls if c.label == label for option in c.options}
         for value in re.findall(rf"\b{re.escape(label)}\*? (?:=|to|of|up to) (-?\d+(?:[.,]\d+)?)", text):
             if value not in offered:
                 yield f"{label} = {value}"

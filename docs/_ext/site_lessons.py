@@ -8,12 +8,14 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import nbformat
+from docutils import nodes
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 from site_figures import RECORDED, RUN
 from site_pictures import still
 from site_questions import with_clickable_questions
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
@@ -33,15 +35,6 @@ def translate_anchors(markdown: str) -> str:
     """Jupyter calls a heading #Tie-rules; here it is #tie-rules."""
     anchor = r"(\]\((?:[^():\s]+\.ipynb)?#)([^)\s]+)"
     return re.sub(anchor, lambda match: match[1] + default_slugify(unquote(match[2])), markdown)
-
-
-def search_entries(path: Path) -> str:
-    """Index entries by which the search finds a lesson's number. It ignores numbers in the text."""
-    number = path.name.partition("_")[0]
-    if not number.isdigit():
-        return ""
-    names = {f"{word}{digits}" for word in ("", "lesson ") for digits in (number, int(number))}
-    return "".join(f"```{{index}} !{name}\n```\n" for name in sorted(names))
 
 
 def record_widgets(path: Path, cells: list[NotebookNode], site: Path) -> None:
@@ -74,7 +67,7 @@ def prepare(path: Path, site: Path) -> str:
             output.data = {"text/html": html}
     notebook.cells = with_clickable_questions(notebook.cells)
     if code:
-        notebook.cells[0].source = search_entries(path) + notebook.cells[0].source + _ALREADY_RUN
+        notebook.cells[0].source += _ALREADY_RUN
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = translate_anchors(cell.source)
@@ -100,6 +93,15 @@ def read(app: Sphinx, name: str, source: list[str]) -> None:
         app.env.note_dependency(path)
 
 
+def index_by_number(app: Sphinx, page: nodes.document) -> None:
+    """Let the search find a lesson by its number. It ignores numbers, except in index entries."""
+    number = Path(app.env.docname).name.partition("_")[0]
+    if number.isdigit():
+        names = {f"{word}{digits}" for word in ("", "lesson ") for digits in (number, int(number))}
+        page += addnodes.index(entries=[("single", name, "", "main", None) for name in sorted(names)])
+
+
 def setup(app: Sphinx) -> None:
     app.connect("env-before-read-docs", prepare_changed)
     app.connect("source-read", read)
+    app.connect("doctree-read", index_by_number)

@@ -1,12 +1,16 @@
 """Checks the finished pages, so that links written as raw HTML and those of the theme count too."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
+from site_pictures import FOLDER
 from sphinx.application import Sphinx
 from sphinx.util import logging
+
+MOST_MB_A_PAGE, MOST_MB = 2, 100
 
 
 def faults(site: Path) -> Iterator[str]:
@@ -31,9 +35,36 @@ def faults(site: Path) -> Iterator[str]:
                 yield f"{name}: {address} names no anchor"
 
 
+def _megabytes(files: set[Path]) -> float:
+    return sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+
+
+def overweight(site: Path) -> Iterator[str]:
+    """Each page that loads too much when it is read to its end, and the site if it is too large."""
+    for path in sorted(site.rglob("*.html")):
+        tags = BeautifulSoup(path.read_bytes(), "html.parser").select("link[href], [src]")
+        loaded = [tag.get("src") or tag["href"] for tag in tags if tag.get("src") or "stylesheet" in tag["rel"]]
+        size = _megabytes({path, *(path.parent / urlsplit(str(address)).path for address in loaded)})
+        if size > MOST_MB_A_PAGE:
+            yield f"{path.name} loads {size:.1f} MB; the limit is {MOST_MB_A_PAGE}"
+    if (size := _megabytes(set(site.rglob("*")))) > MOST_MB:
+        yield f"The site has {size:.0f} MB; the limit is {MOST_MB}. Narrow some plans in site_plans.py"
+
+
+def remove_unused_pictures(site: Path) -> None:
+    """Those of an earlier build, which no page shows any more."""
+    pages = "".join(path.read_text(encoding="utf-8") for path in site.rglob("*.html"))
+    used = set(re.findall(rf"{FOLDER}/([\w.]+)", pages))
+    for path in site.glob(f"{FOLDER}/*"):
+        if path.name not in used:
+            path.unlink()
+
+
 def check(app: Sphinx, error: Exception | None) -> None:
     if not error:
-        for fault in faults(Path(app.outdir)):
+        site = Path(app.outdir)
+        remove_unused_pictures(site)
+        for fault in [*faults(site), *overweight(site)]:
             logging.getLogger(__name__).warning(fault)
 
 

@@ -69,7 +69,7 @@ def leave(widget: Any) -> None:
 
 
 # Model-written strokes, each as across, up, across, up and so on.
-_STROKES = json.loads(Path(__file__).with_name("digit_strokes.json").read_text())
+_STROKES = json.loads(Path(__file__).with_name("digit_strokes.json").read_text()) | {"Clear": []}
 _DRAWINGS = {"example": leave} | {name: partial(draw, strokes) for name, strokes in _STROKES.items()}
 _STUDIES = {
     "the penguins, as the app opens": leave,
