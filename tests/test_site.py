@@ -33,7 +33,8 @@ def build(docs, site, *options):
 def miniature(folder, **notebooks):
     """Build a course of just these notebooks, with warnings as errors."""
     shutil.copytree(DOCS, folder / "docs", ignore=shutil.ignore_patterns("*.md"))
-    index = "# Home\n## Run the course\n<a href='../knn_course.whl'>wheel</a>\n\n```{toctree}\n:glob:\n../notebooks/*\n```\n"
+    index = "# Home\n## Run the course\n<a href='../knn_course.whl'>wheel</a>\n\n"
+    index += "```{toctree}\n:glob:\n../notebooks/*\n```\n"
     (folder / "docs/index.md").write_text(index)
     (folder / "notebooks").mkdir()
     for name, cells in notebooks.items():
@@ -76,8 +77,8 @@ def test_a_sound_course_builds_without_a_warning(tmp_path):
             still('A "blank" <picture>'),
             new_code_cell(WIDGETS),
             *(new_code_cell(f"live({control})") for control in shown),
-            new_code_cell("ipywidgets.VBox([ipywidgets.FileUpload()])"),
             new_code_cell("App()"),
+            new_code_cell("ipywidgets.VBox([ipywidgets.FileUpload()])"),
             new_code_cell("print('fresh')", outputs=[new_output("stream", text="as saved")]),
         ],
         b=["# B\n## Tie rules, again"],
@@ -90,7 +91,10 @@ def test_a_sound_course_builds_without_a_warning(tmp_path):
     assert [page.img[key] for key in ("alt", "width", "height")] == ['A "blank" <picture>', "40", "30"]
     assert [label.text.split() for label in page.select(".knn-slider")] == [["n", "one"], ["n", "0.2"]]
     assert [(tag["value"], tag["max"]) for tag in page.select("input")] == [("0", "1"), ("1", "2")]
-    assert [(tag.text, tag.has_attr("selected")) for tag in page.select("option")] == [("4", True), ("5", False)]
+    assert [(tag.text, tag.has_attr("selected")) for tag in page.select("option")] == [
+        ("4", True),
+        ("5", False),
+    ]
     assert [tag.text for tag in page.select(".knn-caption")] == ["<b>1.0</b>", "<b>5.0</b>", "<b>0.2</b>"]
     frames = json.loads(page.select(".knn-figure script")[1].string)["frames"]
     assert [frame["caption"] for frame in frames.values()] == ["<b>10.0</b>", "<b>5.0</b>", "<b>3.3</b>"]

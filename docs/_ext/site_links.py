@@ -43,7 +43,9 @@ def overweight(site: Path) -> Iterator[str]:
     """Each page that loads too much when it is read to its end, and the site if it is too large."""
     for path in sorted(site.rglob("*.html")):
         tags = BeautifulSoup(path.read_bytes(), "html.parser").select("link[href], [src]")
-        loaded = [tag.get("src") or tag["href"] for tag in tags if tag.get("src") or "stylesheet" in tag["rel"]]
+        loaded = [
+            tag.get("src") or tag["href"] for tag in tags if tag.get("src") or "stylesheet" in tag["rel"]
+        ]
         size = _megabytes({path, *(path.parent / urlsplit(str(address)).path for address in loaded)})
         if size > MOST_MB_A_PAGE:
             yield f"{path.name} loads {size:.1f} MB; the limit is {MOST_MB_A_PAGE}"

@@ -1,15 +1,20 @@
 """The built site in Chromium, with no kernel behind it."""
 
 import io
+import json
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urljoin
+from zipfile import ZipFile
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from knnlib import widgets
+from knnlib.exercises import grade
+from knnlib.exercises.lookup import exercise_named
 from tests.browser.lab import LAPTOP
 from tests.test_site import DOCS, build, needs_sphinx
 
@@ -49,35 +54,76 @@ def pixels(file):
     return Image.open(io.BytesIO(file)).convert("RGB").tobytes()
 
 
-def test_the_slider_shows_the_widgets_own_picture_and_sentence(page):
-    figure = page.locator("[data-frames]").first
-    slider, picture = figure.get_by_role("slider", name="k"), figure.locator("img")
-    expect(slider).to_have_value("2")
-    for key, k, verdict in [("End", 6, "a tie"), ("ArrowLeft", 5, "Blue wins"), ("Home", 1, "Red wins")]:
+def expect_widget(page, **settings):
+    """The figure has the picture, alt text and sentence of a widget that is opened on these settings."""
+    live = widgets.six_points(**settings)
+    live.rest(density=1.5)
+    picture = page.locator(".knn-figure img")
+    expect(page.locator(".knn-caption span:visible")).to_have_text(live.caption)
+    expect(picture).to_have_attribute("alt", live.alt)
+    assert pixels(page.request.get(picture.evaluate("img => img.src")).body()) == pixels(live.png())
+
+
+def edit_frames(page, edit):
+    """Load the lesson again, with `edit` applied to the frames that were recorded."""
+    html = page.request.get(page.url).text()
+    old = page.locator(".knn-figure script").text_content()
+    new = json.loads(old)
+    edit(new["frames"])
+    page.route(
+        page.url,
+        lambda route: route.fulfill(body=html.replace(old, json.dumps(new)), content_type="text/html"),
+    )
+    page.reload()
+
+
+def test_each_control_shows_the_widgets_own_picture_and_sentence(page):
+    slider = page.get_by_role("slider", name="k")
+    for key, k in [("Home", 1), ("End", 6), ("ArrowLeft", 5)]:
         slider.press(key)
-        live = widgets.six_points(k=k)
-        live.rest(density=1.5)
-        assert verdict in live.caption
-        expect(figure.locator(".knn-caption span:visible")).to_have_text(live.caption)
         expect(slider).to_have_attribute("aria-valuetext", str(k))
-        expect(picture).to_have_attribute("alt", live.alt)
-        assert pixels(page.request.get(picture.evaluate("img => img.src")).body()) == pixels(live.png())
-    expect(figure).to_contain_text("Only this slider works here")
+        expect_widget(page, k=k)
+    page.get_by_role("checkbox", name="list F before E").check()
+    expect_widget(page, k=5, swap=True)
+    page.get_by_role("radio", name="(2.5, 3)").check()
+    expect_widget(page, k=5, swap=True, query=(2.5, 3))
 
 
-def test_frames_load_only_near_the_viewport(page):
-    loaded = """JSON.parse(document.querySelector("[data-frames]").dataset.frames)
-        .filter(({src}) => performance.getEntriesByName(new URL(src, location).href).length).length"""
+def test_a_drag_takes_the_star_from_ring_to_ring(page):
+    page.locator(".knn-figure img").scroll_into_view_if_needed()
+    rings = [ring.bounding_box() for ring in page.locator(".knn-mark").all()]
+    for ring, place in [(rings[0], (2.5, 6)), (rings[3], (6.5, 5.5))]:
+        page.mouse.move(ring["x"] + ring["width"] / 2 + 15, ring["y"] + ring["height"] / 2, steps=3)
+        page.mouse.down()
+        expect_widget(page, query=place)
+    expect(page.get_by_role("radio", name="(6.5, 5.5)")).to_be_checked()
+
+
+def test_a_combination_that_was_not_recorded_moves_another_control_and_says_so(page):
+    edit_frames(page, lambda frames: frames.pop("2,1,1"))
+    page.get_by_role("radio", name="(2.5, 6)").check()
+    page.get_by_role("checkbox", name="list F before E").check()
+    expect(page.get_by_role("status")).to_contain_text("star at: (4, 4)")
+    expect(page.get_by_role("radio", name="(4, 4)")).to_be_checked()
+    expect_widget(page, swap=True)
+
+
+def test_frames_load_only_for_the_control_that_is_reached_for(page):
+    loaded = """Object.values(JSON.parse(document.querySelector(".knn-figure script").textContent).frames)
+        .map(({src}) => new URL(src, location).href)
+        .filter((url, at, all) => all.indexOf(url) === at)
+        .filter((url) => performance.getEntriesByName(url).length).length"""
+    page.locator(".knn-figure").scroll_into_view_if_needed()
     page.wait_for_load_state("networkidle")
     assert page.evaluate(loaded) <= 1
-    page.locator("[data-frames]").first.scroll_into_view_if_needed()
+    page.get_by_role("slider").focus()
     page.wait_for_function(f"{loaded} === 6")
 
 
 def test_the_old_frame_stays_until_the_new_one_has_come(page):
-    figure, held = page.locator("[data-frames]").first, []
+    figure, held = page.locator(".knn-figure"), []
     sentence = figure.locator(".knn-caption span:visible")
-    second = figure.evaluate("node => new URL(JSON.parse(node.dataset.frames)[1].src, location).href")
+    second = urljoin(page.url, json.loads(figure.locator("script").text_content())["frames"]["1,0,0"]["src"])
     page.route(second, lambda route: held.append(route))
     with page.expect_request(second):
         figure.get_by_role("slider").press("ArrowLeft")
@@ -88,6 +134,17 @@ def test_the_old_frame_stays_until_the_new_one_has_come(page):
         page.wait_for_timeout(10)
     held[0].continue_()
     expect(sentence).to_contain_text("k = 2")
+
+
+def test_a_click_on_an_option_gives_its_explanation_alone(page):
+    name = page.locator(".knn-option").first.get_attribute("name")
+    question, options = exercise_named(name), page.locator(f".knn-option[name={name}]")
+    for at, (letter, option) in enumerate(question.lettered.items()):
+        options.nth(at).locator("summary").click()
+        verdict = "✓ Right." if grade(name, letter) else "✗ Not right."
+        expect(page.locator(".knn-option[open]")).to_have_text(
+            f"({letter}) {option} {verdict}{question.options[option]}".replace("`", "")
+        )
 
 
 def test_hints_and_answers_unfold(page):
@@ -105,15 +162,37 @@ def test_a_phone_does_not_scroll_sideways(page):
     for part in page.locator("article :is(img, input, math, .cell)").all():
         box = part.bounding_box()
         assert box["x"] >= 0 and box["x"] + box["width"] <= PHONE["width"]
-    wide = page.locator("[data-frames] img").first
-    wide.click()
-    assert wide.bounding_box()["width"] >= 2 * PHONE["width"]
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-def test_search_leads_from_the_front_page_to_the_lesson(page, site):
+def test_a_tap_enlarges_the_part_that_was_tapped_and_points_to_the_rest(browser, site):
+    with browser.new_page(viewport=PHONE, has_touch=True) as page:
+        page.goto(f"{site}{LESSON}.html")
+        wide = page.locator(".knn-figure .knn-wide")
+        hint = partial(wide.evaluate, "node => getComputedStyle(node, '::after').content")
+        for across, arrow in [(20, "→"), (300, "←")]:
+            wide.tap(position={"x": across, "y": 10})
+            assert wide.locator("img").bounding_box()["width"] >= 2 * PHONE["width"]
+            assert arrow in hint()
+            assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+            wide.tap(position={"x": across, "y": 10})
+        wide.locator(".knn-mark").first.tap()
+        expect_widget(page, query=(2.5, 6))
+        assert "enlarge" in hint()
+
+
+@pytest.mark.parametrize("query", ["plurality", "02", "2", "Lesson 2", "lesson 02"])
+def test_search_leads_from_the_front_page_to_the_lesson(page, site, query):
     page.goto(site)
-    page.get_by_placeholder("Search").fill("plurality")
+    page.get_by_placeholder("Search").fill(query)
     page.keyboard.press("Enter")
-    page.locator("#search-results").get_by_role("link", name="Six points").click()
+    page.locator("#search-results a").first.click()
+    expect(page.locator("h1")).to_contain_text("Six points")
     expect(page.locator("math msqrt").first).to_be_visible()
+
+
+def test_the_front_page_installs_the_course_from_the_site_itself(page, site):
+    page.get_by_role("link", name="run the course").first.click()
+    command = page.locator(".knn-start pre").first
+    expect(command).to_contain_text(f"pip install {site}knn_course-")
+    [address] = [word for word in command.inner_text().split() if word.endswith(".whl")]
+    assert "knnlib/course/cli.py" in ZipFile(io.BytesIO(page.request.get(address).body())).namelist()
