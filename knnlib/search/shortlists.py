@@ -185,13 +185,13 @@ class Job:
         waiting = [(asked, screener.numbers(slice(0, screener.n)))]
         while waiting:
             group, rows = waiting.pop()
-            reach = self.farthest[group] * (1 + 2 * TIE) / self.shrink[group]
-            if self.search.cosine:
-                reach = np.sqrt(2 * (reach + PARALLEL))
             low, high = self.points[group].min(axis=0), self.points[group].max(axis=0)
-            rows = near_box(screener.X, rows, low, high, reach.max() * screener.scale)
+            with np.errstate(over="ignore"):  # An infinite reach only keeps every row.
+                reach = self.farthest[group] * (1 + 2 * TIE) / self.shrink[group]
+                reach = np.sqrt(2 * (reach + PARALLEL)) if self.search.cosine else reach
+                rows = near_box(screener.X, rows, low, high, reach.max() * screener.scale)
             spans = (high - low) / screener.scale
-            if length(spans) <= (ZOOM if len(group) <= GROUP else 0) * reach.min():
+            if not spans.any() or (len(group) <= GROUP and length(spans) / ZOOM <= reach.min()):
                 yield group, rows
             else:
                 widest = spans.argmax()

@@ -197,6 +197,13 @@ def test_uneven_data_is_settled_by_measuring_few_rows(kind, metric, monkeypatch)
         assert sum(measured) < 40 * len(X)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_reach_too_large_for_a_float_takes_in_every_row(small_budgets):
+    X = np.random.default_rng(13).integers(0, 3, (60, 5)).astype(float)
+    X[7, 0] = 1e200
+    assert_literal(X, None, 5, "manhattan", standardize=True)
+
+
 def test_offset_data_in_twenty_dimensions():
     points = 1e7 + np.random.default_rng(7).normal(size=(3200, 20))
     expected = cdist(points[:200], points[200:]).argsort(axis=1)[:, :5]
