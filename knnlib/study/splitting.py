@@ -9,11 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from knnlib.tables import Table
+from knnlib.tables.objections import Objection
 from knnlib.tables.wording import Advice
 
 FEWEST_ROWS = 8
 MOST_TEST_ROWS = 2_000
 CROWD = 4  # Features that this many rows would share by chance are no sign of copying.
+SLIGHT_CHANCE = 0.01
 MOST_COPIES = 5  # of one record within such a crowd
 
 
@@ -68,7 +70,8 @@ def copy_groups(table: Table) -> NDArray:
     """
     source, y = table.source, pd.Series(table.y)
     features = [table.X[name] for name in table.features]
-    unused = [name for name in table.report.columns if name not in source.objections]
+    texts = [name for name in table.report.columns if source.objections.get(name) == Objection.FREE_TEXT]
+    unused = [name for name in table.report.columns if name not in source.objections] + texts
     alike, alike_by_chance = _agreement(features)
     rest, rest_by_chance = _agreement([y, *(source.values(name)[table.kept] for name in unused)])
     records = _agreement([alike, rest])[0]
@@ -78,6 +81,8 @@ def copy_groups(table: Table) -> NDArray:
     crowded = np.where(targets_differ, sharing, alike_by_chance) >= CROWD * repeats
     if alike.max() + 1 < FEWEST_ROWS:  # so few kinds of row that even a short file repeats them
         crowded |= alike_by_chance >= repeats
+    if texts:  # a copy would have the same name or remark, so a slight chance is enough
+        crowded |= alike_by_chance >= SLIGHT_CHANCE
     records_by_chance = sharing * rest_by_chance / len(y)
     is_copy = (records_by_chance < repeats) & (np.bincount(records)[records] <= MOST_COPIES)
     batches = np.where(is_copy, 0, y.groupby(records).cumcount() // repeats)

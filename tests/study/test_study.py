@@ -155,6 +155,13 @@ def test_doubled_records_among_few_distinct_rows_stay_together(doubled):
     assert (len(sizes), sum(sizes == 2)) == (300, doubled)
 
 
+def test_people_with_the_same_features_are_told_apart_by_their_names():
+    frame = passengers(200).assign(age=np.arange(200) % 50, name=[f"Passenger of cabin {i}" for i in range(200)])
+    assert frame.duplicated(["deck", "sex", "age"]).any()
+    groups = splitting.copy_groups(read_table(pd.concat([frame, frame[:30]]), "saved"))
+    assert groups.tolist() == [*range(200), *range(30)]
+
+
 def test_one_record_entered_many_times_is_no_crowd(table_of):
     X, y = noisy(30)
     assert splitting.copy_groups(table_of(np.tile(X, (20, 1)), np.tile(y, 20))).tolist() == [*range(30)] * 20
