@@ -11,7 +11,18 @@ from knnlib.exercises.feedback import UNFINISHED, Fault, Feedback, Status, block
 from knnlib.exercises.functions import Run, function_fault
 from knnlib.exercises.lookup import exercise_named
 from knnlib.exercises.trials import is_empty
-from knnlib.exercises.values import as_meant, by_hand, describe, leaves, plain, reworded, rounded, same, show
+from knnlib.exercises.values import (
+    as_meant,
+    by_hand,
+    describe,
+    leaves,
+    plain,
+    reworded,
+    rounded,
+    same,
+    show,
+    within,
+)
 
 
 def check(name: str | Exercise, answer: Any = ...) -> None:
@@ -81,10 +92,7 @@ def _grade_question(question: Question, answer: Any, untouched: bool) -> Feedbac
 
 
 def _value_fault(exercise: Value, answer: Any) -> Fault | None:
-    def close(given: float, right: float) -> bool:
-        if exercise.tolerance is None:
-            return by_hand(given, right)
-        return abs(given - right) <= exercise.tolerance + 1e-12
+    close = within(exercise.tolerance)
 
     def matches(value: Any) -> bool:
         return same(as_meant(typed, plain(value)), plain(value), close)

@@ -127,6 +127,13 @@ def by_hand(given: float, right: float) -> bool:
     )
 
 
+def within(tolerance: float | None) -> Close:
+    """The test for numbers that may be `tolerance` apart or, with none, as far as `by_hand` allows."""
+    if tolerance is None:
+        return by_hand
+    return lambda given, right: abs(given - right) <= tolerance + 1e-12
+
+
 def rounded(given: float, right: float) -> bool:
     """Equal, or equal once `right` is rounded, however far. But 0.4 is not 0."""
     fewest = 0 if abs(right) >= 1 else 1
