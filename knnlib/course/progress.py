@@ -4,14 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import get_args
 
 import pandas as pd
 
 from knnlib.course.copies import originals
+from knnlib.exercises.feedback import Status
 
 MOST_BYTES = 50_000_000
-RIGHT, WRONG, UNTRIED = "correct", "not right yet", "not attempted yet"
-_BEST_FIRST = [RIGHT, WRONG, UNTRIED]
+RIGHT, WRONG, UNTRIED = _BEST_FIRST = get_args(Status)
 _CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*["'](\w+)["']""", re.MULTILINE)
 _HEADLINE = re.compile(rf"[✓✗○] (\w+): ({RIGHT}|{WRONG}|{UNTRIED})")
 
@@ -68,13 +69,18 @@ def _counts(statuses: list[str]) -> dict[str, int]:
 
 def _for_a_learner(lessons: Lessons) -> list[str]:
     table = pd.DataFrame({name: _counts(list(statuses.values())) for name, statuses in lessons.items()}).T
-    lines, to_do = [table.to_string(), ""], []
+    lines = [table.to_string(), ""]
+    skipped: list[str] = []
+    to_do: list[str] = []
     for lesson, statuses in lessons.items():
         started = set(statuses.values()) != {UNTRIED}
         for status in (WRONG, UNTRIED):
             if started and (names := [name for name in statuses if statuses[name] == status]):
                 lines.append(f"{lesson}, {status}: {', '.join(names)}")
+        if started:  # Carry on from the furthest lesson, not from an exercise that was skipped long ago.
+            skipped, to_do = skipped + to_do, []
         to_do += [f"{name}, in {lesson}.ipynb" for name in statuses if statuses[name] != RIGHT]
+    to_do += skipped
     ending = f"Next: {to_do[0]}" if to_do else "Every exercise is right."
     return [*lines, "Only what you have run and saved counts.", ending]
 

@@ -66,6 +66,14 @@ def test_a_learner_sees_what_is_right_and_wrong_and_their_next_step(released, tm
     assert f"not right yet: {two}\n" in report and f"Next: {two}," in report
 
 
+def test_the_next_step_follows_the_furthest_work_and_comes_back_to_skipped_exercises_last(tmp_path, capsys):
+    _, second, third, *_, last = EXERCISES.values()
+    save(tmp_path / "a.ipynb", *(checked(name, solution(name)) for name in second))
+    assert f"Next: {third[0]}," in run(capsys, tmp_path)
+    save(tmp_path / "a.ipynb", *(checked(name, solution(name)) for name in last))
+    assert f"Next: {EXERCISES[FIRST][0]}," in run(capsys, tmp_path)
+
+
 def test_an_instructor_sees_a_row_each_and_what_could_not_be_read(tmp_path, capsys):
     one, two, *_ = names = EXERCISES[FIRST]
     save(tmp_path / "s1" / "a.ipynb", *(checked(name, solution(name)) for name in names))

@@ -1,7 +1,6 @@
 """Reading a typed answer from a cell's text. The student's `check_form` and the marking share this reader."""
 
 import ast
-import json
 import linecache
 import re
 import sys
@@ -11,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from knnlib.course.problems.problem import NUMBER, SHARE
+from knnlib.exercises.feedback import UNFINISHED
 from knnlib.exercises.values import as_meant, leaves, plain, show
 
 LONGEST_ANSWER, MOST_LINES = 2_000, 30  # characters and lines of one answer
@@ -59,11 +59,6 @@ def value_of(text: str) -> Any:
         return plain(ast.literal_eval(_Fractions().visit(_parsed(text))))
     except _NOT_PLAIN:
         return None
-
-
-def as_typed(answer: Any) -> str:
-    """A plain answer as one would type it, to three decimal places."""
-    return json.dumps(json.loads(json.dumps(answer), parse_float=lambda text: round(float(text), 3)))
 
 
 def is_blank(text: str) -> bool:
@@ -118,7 +113,7 @@ def check_form(name: str, form: Any) -> None:
     elif (value := in_form(value_of(text), form)) is None:
         message = f"cannot be marked. It should be {wanted(form)}."
     elif ... in leaves(value):
-        message = "one `...` is still waiting to be replaced."
+        message = UNFINISHED
     else:
         message = f"will be read as {show(value)}. Only its form has been checked."
     print(textwrap.fill(f"{name}: {message}", width=88))

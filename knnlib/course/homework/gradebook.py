@@ -70,18 +70,19 @@ def row_of_marks(
 ) -> dict[str, str]:
     """A student's points as text, with their total. The instructor's `own` entries come first."""
     cells = {column: f"{computed[column]:g}" if column in computed else "" for column in most}
-    for column in most:
-        if column in own:
-            points = points_in(own[column])
-            if points is None or not 0 <= points <= most[column]:
-                notes[Note.ODD_ENTRY].append(f"{student}, {column}: {own[column]} out of {most[column]}")
-            elif column in computed and points != computed[column]:
-                notes[Note.ENTERED].append(f"{student}, {column}: {own[column]} for {cells[column]}")
-            cells[column] = own[column] if points is None else f"{points:g}"
-    total = _total(cells, most)
-    if TOTAL in own:
-        notes[Note.ENTERED].append(f"{student}, {TOTAL}: {own[TOTAL]} for {total or 'none'}")
-    return {TOTAL: total} | own | cells
+    highest = most | {TOTAL: sum(most.values())}
+    for column in highest:
+        if column == TOTAL:  # the last, so it adds up what was entered
+            cells[TOTAL] = _total(cells, most)
+        if column not in own:
+            continue
+        points = points_in(own[column])
+        if points is None or not 0 <= points <= highest[column]:
+            notes[Note.ODD_ENTRY].append(f"{student}, {column}: {own[column]} out of {highest[column]}")
+        elif cells[column] and not _alike(own[column], cells[column]):
+            notes[Note.ENTERED].append(f"{student}, {column}: {own[column]} in place of {cells[column]}")
+        cells[column] = own[column] if points is None else f"{points:g}"
+    return own | cells
 
 
 def write_marks(path: Path, roster: Roster, marks: Cells, most: dict[str, int]) -> Cells:

@@ -1,13 +1,12 @@
 """`knn-course mark`: from what was handed in to marks.csv, the feedback pages and the class page."""
 
-from collections import defaultdict
 from pathlib import Path
 
 from knnlib.course.homework import gradebook, pages
 from knnlib.course.homework.assignment import WRITTEN, Assignment, counted, load, store
 from knnlib.course.homework.notes import Note, Notes
 from knnlib.course.homework.roster import Roster
-from knnlib.course.homework.scoring import Marked, Verdict, borrowed, mark_problem
+from knnlib.course.homework.scoring import Marked, Verdict, borrowed, mark_paper, points_by_topic
 from knnlib.course.homework.submissions import Answers, collect
 from knnlib.course.homework.written import RUBRIC
 
@@ -25,27 +24,25 @@ def mark(folder: Path, source: Path) -> str:
     entered = gradebook.read_entries(marks_file, roster, most, record)
     answers = _latest(roster, collect(assignment, source, notes), record.get("answers", {}), notes)
 
-    papers, marks = {}, {}
-    for student in counted(list(roster.students), "Marking"):
-        computed: dict[str, float] = {}
+    # Even a paper that was not handed in has right answers, which someone else may have used.
+    papers = {s: mark_paper(keys[s], answers.get(s, {})) for s in counted(list(keys), "Marking")}
+    marks = {}
+    for student, paper in papers.items():
+        computed = {}
         if student in answers:
-            papers[student] = {
-                t: mark_problem(p["steps"], answers[student]) for t, p in keys[student].items()
-            }
-            computed = {t: sum(step.verdict.points for step in steps) for t, steps in papers[student].items()}
-            if answers[student].get(WRITTEN) == "":
-                computed[WRITTEN] = 0
+            computed = points_by_topic(paper) | ({WRITTEN: 0} if answers[student].get(WRITTEN) == "" else {})
+            _note_unread(roster.label(student), paper, answers[student], notes)
         marks[student] = gradebook.row_of_marks(student, computed, entered.get(student, {}), most, notes)
-    _note_answers(roster, papers, keys, answers, notes)
+    for (student, other), labels in borrowed(papers).items():
+        line = f"{roster.label(student)} has the answers of {roster.label(other)} in {', '.join(labels)}"
+        notes[Note.BORROWED].append(line)
 
     shown = gradebook.write_marks(marks_file, roster, marks, most)
-    store(
-        record_file,
-        {"answers": answers, "shown": shown, "entered": entered, "roster_columns": roster.columns},
-    )
-    titles = {topic: problem["title"] for topic, problem in first_key.items()}
-    pages.write_pages(assignment, pages.Results(titles, most, papers, answers, marks), notes)
-    return _report(folder, len(papers), len(marks), sum(not marks[s][WRITTEN] for s in papers), notes)
+    record = {"answers": answers, "shown": shown, "entered": entered, "roster_columns": roster.columns}
+    store(record_file, record)
+    handed_in = {student: papers[student] for student in answers}
+    pages.write_pages(assignment, pages.Results(first_key, most, handed_in, answers, marks), notes)
+    return _report(folder, len(answers), len(marks), sum(not marks[s][WRITTEN] for s in answers), notes)
 
 
 def _key(assignment: Assignment, student: str) -> dict[str, dict]:
@@ -72,31 +69,15 @@ def _latest(
     return answers
 
 
-def _note_answers(
-    roster: Roster,
-    papers: dict[str, dict[str, list[Marked]]],
-    keys: dict[str, dict],
-    answers: dict[str, Answers],
-    notes: Notes,
-) -> None:
-    marked = {
-        student: [step for steps in paper.values() for step in steps] for student, paper in papers.items()
-    }
-    for student, steps in marked.items():
-        deleted = [step.label for step in steps if step.verdict is Verdict.DELETED]
-        deleted += [] if WRITTEN in answers[student] else [WRITTEN]
-        if deleted:
-            notes[Note.DELETED].append(f"{roster.label(student)}: {', '.join(deleted)}")
-        for step in steps:
-            if step.verdict is Verdict.NOT_PLAIN:
-                notes[Note.NOT_PLAIN].append(f"{roster.label(student)}, {step.label}: {step.typed:.80}")
-    key_steps = {student: [s for p in key.values() for s in p["steps"]] for student, key in keys.items()}
-    pairs = defaultdict(list)
-    for student, other, label in borrowed(marked, key_steps):
-        pairs[student, other].append(label)
-    for (student, other), labels in pairs.items():
-        line = f"{roster.label(student)} has the answers of {roster.label(other)} in {', '.join(labels)}"
-        notes[Note.BORROWED].append(line)
+def _note_unread(who: str, paper: list[Marked], answers: Answers, notes: Notes) -> None:
+    deleted = [step.label for step in paper if step.verdict is Verdict.DELETED]
+    if WRITTEN not in answers:
+        deleted.append(WRITTEN)
+    if deleted:
+        notes[Note.DELETED].append(f"{who}: {', '.join(deleted)}")
+    for step in paper:
+        if step.verdict is Verdict.NOT_PLAIN:
+            notes[Note.NOT_PLAIN].append(f"{who}, {step.label}: {step.typed:.80}")
 
 
 def _report(folder: Path, marked: int, students: int, waiting: int, notes: Notes) -> str:

@@ -6,18 +6,16 @@ from dataclasses import replace
 from inspect import cleandoc
 from pathlib import Path
 from secrets import token_hex
-from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
 
 from knnlib.course.homework import written
-from knnlib.course.homework.answers import as_typed
 from knnlib.course.homework.assignment import FORMAT, TOTAL, WRITTEN, Assignment, counted, load, store
 from knnlib.course.homework.roster import read_roster
 from knnlib.course.problems import TOPICS, check_topic, make_problem
-from knnlib.course.problems.pictures import image
-from knnlib.course.problems.problem import Problem, Step, blank
+from knnlib.course.problems.problem import Problem, blank
+from knnlib.exercises.values import show
 from knnlib.files import write_atomically
 
 INSTRUCTIONS = """\
@@ -54,7 +52,7 @@ def _prepared(roster_file: Path, folder: Path, topics: list[str], id_column: str
         earlier = Assignment.open(folder)
         if topics and set(topics) != set(earlier.topics):
             raise ValueError(f"{folder} is on {','.join(earlier.topics)}. For other topics, use a new --out.")
-        later = read_roster(roster_file, id_column, earlier.roster)
+        later = read_roster(roster_file, id_column or earlier.roster.id_column)
         if later.id_column.casefold() != earlier.roster.id_column.casefold():
             raise ValueError(f"{folder} knows its students by {earlier.roster.id_column!r}; leave out --id.")
         assignment = replace(earlier, roster=earlier.roster.joined_by(later))
@@ -96,22 +94,17 @@ def _write(assignment: Assignment, student: str) -> None:
             write_atomically(path, _notebook(assignment, student, list(problems.values()), solved))
 
 
-def _labelled(number: int, problem: Problem) -> Iterator[tuple[str, Step]]:
-    for letter, step in zip(ascii_lowercase, problem.steps, strict=False):
-        yield f"{number}{letter}", step
-
-
 def _key(number: int, problem: Problem) -> dict[str, Any]:
     steps = [
         {
-            "label": label,
+            "label": f"{number}{letter}",
             "question": step.question,
             "form": step.form(problem.answers[step.name]),
             "right": problem.answers[step.name],
             "tolerance": step.tolerance,
             "wrong": {mistake.name: answer for mistake, answer in problem.wrong_answers(step).items()},
         }
-        for label, step in _labelled(number, problem)
+        for letter, step in problem.lettered.items()
     ]
     return {"title": f"{number}. {problem.title}", "steps": steps}
 
@@ -135,28 +128,22 @@ def _notebook(assignment: Assignment, student: str, problems: list[Problem], sol
 
 
 def _problem_cells(number: int, problem: Problem, solved: bool) -> Iterator[dict[str, Any]]:
-    figure = _markdown_table(problem) if problem.shows_table else image(problem.picture)
-    yield _text(f"problem-{number}", f"## {number}. {problem.title}\n\n{problem.task}\n\n{figure}")
+    yield _text(f"problem-{number}", f"## {number}. {problem.title}\n\n{problem.task}\n\n{problem.figure}")
     if problem.needs_code:
         source = f"# Run this folded cell to get your rows, as `table`.\n{problem.given}\ntable.head()"
         yield _code(f"data-{number}", source) | {"metadata": {"jupyter": {"source_hidden": True}}}
         yield _code(f"own-{number}", "# Your code goes here. Then type its results into the answers below.")
     elif solved:
         yield _code(f"data-{number}", problem.given)
-    for label, step in _labelled(number, problem):
-        answer = problem.answers[step.name]
+    for letter, step in problem.lettered.items():
+        label, answer = f"{number}{letter}", problem.answers[step.name]
         yield _text(f"question-{label}", f"**{label}.** {step.question}")
         if solved:
             yield _code(f"working-{label}", f"{cleandoc(step.code)}\n{step.name}")
-        typed = as_typed(answer) if solved else blank(answer)
+        typed = show(answer) if solved else blank(answer)
         form = step.form(answer)
         form = f'["{form[0]}"] * {len(form)}' if isinstance(form, list) else json.dumps(form)
         yield _code(f"answer-{label}", f'answer_{label} = {typed}\n\ncheck_form("answer_{label}", {form})')
-
-
-def _markdown_table(problem: Problem) -> str:
-    rows = [problem.table.columns, ["--:"] * problem.table.shape[1], *problem.table.to_numpy()]
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in rows)
 
 
 def _verbatim(text: str) -> str:

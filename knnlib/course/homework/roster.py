@@ -97,10 +97,9 @@ def read_rows(path: Path) -> tuple[list[list[str]], str]:
     return [row + [""] * (width - len(row)) for row in rows], separator
 
 
-def read_roster(path: Path, id_column: str | None = None, earlier: Roster | None = None) -> Roster:
-    """The roster in a file. Its ids are in `id_column`, or where an earlier roster had them, or are found."""
+def read_roster(path: Path, id_column: str | None = None) -> Roster:
+    """The roster in a file. Its ids are in `id_column`, or else in the likeliest column that will do."""
     rows, separator = read_rows(path)
-    id_column = id_column or (earlier.id_column if earlier else None)
     if len(rows[0]) == 1:
         has_header = _is_heading(rows[0][0], [row[0] for row in rows[1:]], id_column)
         name = id_column or (rows[0][0] if has_header else "id")
@@ -115,6 +114,7 @@ def read_roster(path: Path, id_column: str | None = None, earlier: Roster | None
         raise ValueError(
             f"Which column of {path} holds the ids? Its first row has {', '.join(map(repr, columns[:12]))}; "
             + (f"none is {id_column!r}." if id_column else "name one with --id.")
+            + " If that row is a student, put a row of column names above it."
         )
     for roster in rosters:
         if not _fault(roster):
@@ -138,4 +138,4 @@ def _fault(roster: Roster) -> str:
     if nameless := [row for row in rows if not roster.id_in(row)]:
         return f"is empty in the row that begins {nameless[0][:3]}; fill it, or choose another with --id"
     [(student, count)] = Counter(roster.id_in(row).casefold() for row in rows).most_common(1)
-    return f"has {student!r} {count} times; each student needs an id of their own" if count > 1 else ""
+    return f"has {student!r} {count} times, ignoring case; give each their own id" if count > 1 else ""

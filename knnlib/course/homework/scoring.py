@@ -1,7 +1,6 @@
 """Points for each step, the mistake that explains a wrong answer, and answers that fit another paper."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -36,6 +35,7 @@ class Verdict(Enum):
 class Marked:
     """A step of a key, and what one student made of it."""
 
+    topic: str
     label: str
     question: str
     form: Any
@@ -52,9 +52,15 @@ class Marked:
         return self.value is not None and agrees(self.value, answer, self.tolerance)
 
 
-def mark_problem(steps: list[dict[str, Any]], answers: dict[str, str]) -> list[Marked]:
-    """Mark the steps of one problem in a key."""
-    marked = [Marked(**step, typed=answers.get(f"answer_{step['label']}")) for step in steps]
+def mark_paper(key: dict[str, dict], answers: dict[str, str]) -> list[Marked]:
+    """Every step of a paper, marked."""
+    return [
+        step for topic, problem in key.items() for step in _mark_problem(topic, problem["steps"], answers)
+    ]
+
+
+def _mark_problem(topic: str, steps: list[dict[str, Any]], answers: dict[str, str]) -> list[Marked]:
+    marked = [Marked(topic, **step, typed=answers.get(f"answer_{step['label']}")) for step in steps]
     for step in marked:
         step.value = in_form(value_of(step.typed or ""), step.form)
     for place, step in enumerate(marked):
@@ -91,19 +97,26 @@ def _nearly(step: Marked) -> bool:
     return len(pairs) >= 3 and sum(not agrees(given, right, step.tolerance) for given, right in pairs) == 1
 
 
-def borrowed(papers: dict[str, list[Marked]], keys: dict[str, list[dict]]) -> Iterator[tuple[str, str, str]]:
-    """Each (student, other, label) where a wrong list of decimals is the right answer on another's paper."""
-    rights: dict[str, dict[str, list[float]]] = defaultdict(dict)
-    for student, steps in keys.items():
-        for key in steps:
-            entries = key["right"]
-            if isinstance(entries, list) and sum(isinstance(x, float) for x in entries) >= TELLING_ENTRIES:
-                rights[key["label"]][student] = entries
-    trees = {label: (list(found), KDTree(list(found.values()))) for label, found in rights.items()}
-    for student, marked in papers.items():
-        for step in marked:
-            unexplained = step.verdict is Verdict.WRONG and not step.causes
-            if unexplained and step.label in trees and ... not in step.value:
-                students, tree = trees[step.label]
-                for row in tree.query_ball_point(step.value, TYPED_PRECISION, p=float("inf")):
-                    yield student, students[row], step.label
+def points_by_topic(paper: list[Marked]) -> dict[str, float]:
+    """What each problem of a paper has earned."""
+    points: dict[str, float] = defaultdict(float)
+    for step in paper:
+        points[step.topic] += step.verdict.points
+    return points
+
+
+def borrowed(papers: dict[str, list[Marked]]) -> dict[tuple[str, str], list[str]]:
+    """For each (student, other), the steps in which a wrong list of decimals is right for the other."""
+    by_label: dict[str, dict[str, Marked]] = defaultdict(dict)
+    for student, paper in papers.items():
+        for step in paper:
+            if sum(isinstance(entry, float) for entry in leaves(step.right)) >= TELLING_ENTRIES:
+                by_label[step.label][student] = step
+    found = defaultdict(list)
+    for label, steps in by_label.items():
+        students, rights = list(steps), KDTree([step.right for step in steps.values()])
+        for student, step in steps.items():
+            if step.verdict is Verdict.WRONG and not step.causes and ... not in step.value:
+                for row in rights.query_ball_point(step.value, TYPED_PRECISION, p=float("inf")):
+                    found[student, students[row]].append(label)
+    return found

@@ -28,6 +28,7 @@ _CLUTTER = re.compile(
 _CANNOT_READ = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 Answers = dict[str, str]  # the text of each answer, by its variable's name or WRITTEN
+Paper = tuple[str, Answers | None]  # whose it is, and the answers unless it is damaged
 
 
 class File(NamedTuple):
@@ -47,7 +48,9 @@ def collect(assignment: Assignment, source: Path, notes: Notes) -> dict[str, Ans
                 if not (paper := _paper(name, content, owners, notes)):
                     continue
                 student, answers = paper
-                copies[student][name if name not in copies[student] else f"{name} (again)"] = answers
+                own = copies[student]
+                if answers is not None:
+                    own[f"{name} (again)" if name in own else name] = answers
                 named = {word for word in re.split(r"[\W_]+", name) if len(word) >= SHORTEST_TELLING_ID}
                 for other in sorted(named & roster.students.keys() - {student}):
                     notes[Note.MISNAMED].append(f"{name} names {other}, but is the paper of {student}")
@@ -87,30 +90,30 @@ def _members(archive: zipfile.ZipFile, prefix: str) -> list[File]:
 
 def _contents(file: File, notes: Notes, nested: bool = False) -> Iterator[tuple[str, bytes]]:
     """The file's name and bytes; or, for a student's own zip, those of each file in it."""
+    if file.size > MOST_BYTES:
+        notes[Note.OVERSIZED].append(f"{file.name} is over {MOST_BYTES // 10**6} MB")
+        return
     try:
-        if file.size > MOST_BYTES:
-            raise OverflowError
         with file.open() as stream:
             content = stream.read(MOST_BYTES)
         if nested or not file.name.lower().endswith(".zip"):
             yield file.name, content
             return
         members = _members(zipfile.ZipFile(io.BytesIO(content)), f"{file.name}/")
-        if len(members) > MOST_OWN_FILES or sum(member.size for member in members) > MOST_BYTES:
-            raise OverflowError
-        for member in members:
-            if not _CLUTTER.search(member.name):
-                yield from _contents(member, notes, nested=True)
-    except OverflowError:
-        notes[Note.OVERSIZED].append(
-            f"{file.name} holds over {MOST_BYTES // 10**6} MB or {MOST_OWN_FILES} files"
-        )
     except _CANNOT_READ as error:
         notes[Note.UNREADABLE].append(f"{file.name}: {error}")
+        return
+    if len(members) > MOST_OWN_FILES or sum(member.size for member in members) > MOST_BYTES:
+        limits = f"{MOST_BYTES // 10**6} MB or {MOST_OWN_FILES} files"
+        notes[Note.OVERSIZED].append(f"{file.name} holds over {limits}")
+        return
+    for member in members:
+        if not _CLUTTER.search(member.name):
+            yield from _contents(member, notes, nested=True)
 
 
-def _paper(name: str, content: bytes, owners: dict[str, str], notes: Notes) -> tuple[str, Answers] | None:
-    """Whose paper a file is, and its answers."""
+def _paper(name: str, content: bytes, owners: dict[str, str], notes: Notes) -> Paper | None:
+    """The paper in a file, if it is one of this assignment's."""
     try:
         notebook = json.loads(content)
         cells = [_cell(cell) for cell in notebook["cells"]]
@@ -118,8 +121,8 @@ def _paper(name: str, content: bytes, owners: dict[str, str], notes: Notes) -> t
         tag = PAPER_TAG.search(content.decode("latin-1"))
         if tag and tag[1] in owners:
             notes[Note.DAMAGED].append(f"{name}, the paper of {owners[tag[1]]}")
-        else:
-            notes[Note.UNREADABLE].append(f"{name} is not a notebook")
+            return owners[tag[1]], None
+        notes[Note.UNREADABLE].append(f"{name} is not a notebook")
         return None
     sources = [text for _, text in cells]
     everything = "\n".join([str(notebook.get("metadata")), *sources])
@@ -131,8 +134,12 @@ def _paper(name: str, content: bytes, owners: dict[str, str], notes: Notes) -> t
     if everything.count("answer_") > MOST_ANSWER_LINES:
         notes[Note.OVERSIZED].append(f"{name} has over {MOST_ANSWER_LINES:,} answer lines")
         return None
-    answers = typed_answers(sources)
-    prose = written_answer([(cell, text) for cell, text in cells if "check_form(" not in text])
+    others = [(cell, text) for cell, text in cells if "check_form(" not in text]
+    # What `check_form` has told the student must hold, whatever a later cell of working sets.
+    answers = typed_answers(
+        [text for _, text in others] + [text for text in sources if "check_form(" in text]
+    )
+    prose = written_answer(others)
     return students[0], answers if prose is None else answers | {WRITTEN: prose}
 
 
@@ -142,6 +149,8 @@ def _cell(cell: dict[str, Any]) -> tuple[str, str]:
 
 def _one_of(label: str, files: dict[str, Answers], notes: Notes) -> Answers | None:
     """The copy that holds every answer of the others. Between different answers, the instructor decides."""
+    if not files:
+        return None
     filled = {
         name: {item for item in answers.items() if not is_blank(item[1])} for name, answers in files.items()
     }
@@ -152,6 +161,7 @@ def _one_of(label: str, files: dict[str, Answers], notes: Notes) -> Answers | No
     elif not filled[fullest]:
         notes[Note.BLANK].append(line)
     else:
-        notes[Note.DOUBLED] += [line] * (len(files) > 1)
+        if len(files) > 1:
+            notes[Note.DOUBLED].append(line)
         return files[fullest]
     return None

@@ -5,7 +5,7 @@ import pandas as pd
 
 from knnlib.course.problems.mistakes import Mistake
 from knnlib.course.problems.pictures import CLASSES
-from knnlib.course.problems.problem import ONE_PLACE, TWO_PLACES, Problem, Step
+from knnlib.course.problems.problem import ONE_PLACE, Problem, Share, Step
 from knnlib.exercises.definitions import Edit
 
 NAMES = list("ABCD")
@@ -75,13 +75,13 @@ def scaling(rng: np.random.Generator) -> Problem | None:
     steps = [
         Step(
             "spreads",
-            "What is the standard deviation of each column? Divide by n = 4, not by n - 1.",
+            "What is the standard deviation of the bills, and of the masses? Divide by n = 4, not by n - 1.",
             "means, spreads = train.mean(axis=0), train.std(axis=0)",
             "Subtract the column's mean, square the results, take their mean, and take the root.",
         ),
         Step(
             "standardised_query",
-            "What are the query's two standardised values?",
+            "What are the query's standardised bill and mass?",
             "standardised_query = (query - means) / spreads",
             "Subtract the training rows' mean, and divide by their standard deviation.",
             tolerance=0.02,
@@ -146,13 +146,11 @@ def leave_one_out(rng: np.random.Generator) -> Problem | None:
             choices=CLASSES,
             column="k = 3",
         ),
-        Step(
+        Share(
             "accuracy",
             "What is the leave-one-out accuracy at each k, as a fraction of 1?",
             'accuracy = {"k=1": sum(at_1 == classes) / len(x), "k=3": sum(at_3 == classes) / len(x)}',
             "Count the predictions that match the point's own class, and divide by the number of points.",
-            tolerance=TWO_PLACES,
-            is_share=True,
         ),
     ]
     mistakes = {
@@ -225,21 +223,17 @@ def recall_precision(rng: np.random.Generator) -> Problem | None:
             """,
             "Mark the connections that raise an alarm, and compare each with the truth.",
         ),
-        Step(
+        Share(
             "recall",
             "What is the recall, as a fraction of 1?",
             "shares = [caught / (caught + missed), caught / max(caught + false, 1)]\nrecall = shares[0]",
             "Of the real attacks, which share is caught?",
-            tolerance=TWO_PLACES,
-            is_share=True,
         ),
-        Step(
+        Share(
             "precision",
             "What is the precision, as a fraction of 1?",
             "precision = shares[1]",
             "Of the alarms, which share is for a real attack?",
-            tolerance=TWO_PLACES,
-            is_share=True,
         ),
     ]
     mistakes = {

@@ -1,11 +1,12 @@
 """What a problem is: data, steps that build on each other, and the mistakes that change their answers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from inspect import cleandoc
+from string import ascii_lowercase
 from types import CodeType
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -13,10 +14,12 @@ from knnlib.course.problems.mistakes import Mistake
 from knnlib.course.problems.pictures import image
 from knnlib.exercises.definitions import Edit, Value
 from knnlib.exercises.feedback import paragraphs
-from knnlib.exercises.values import as_meant, by_hand, plain, same
+from knnlib.exercises.values import plain, same, within
 
 NUMBER, SHARE = "number", "fraction of 1"  # the forms of an answer that is not text
 ONE_PLACE, TWO_PLACES = 0.051, 0.01  # tolerances for an answer rounded to so many decimal places
+NO_EDIT = Edit("", "")
+REMEMBERED = 1_000  # pieces of code; enough for one paper with all its mistakes
 
 
 @dataclass(frozen=True)
@@ -29,8 +32,8 @@ class Step:
     hint: str
     choices: Sequence[str] = ()  # what any text in the answer is chosen from
     tolerance: float | None = None  # as in `Value`
-    is_share: bool = False
     column: str = ""  # on paper, the answer is a column of the table, under this heading
+    number_form: ClassVar[str] = NUMBER
 
     def form(self, answer: Any) -> Any:
         """The answer's shape, with nothing given away: ["number", "number"], or "Red or Blue"."""
@@ -38,9 +41,15 @@ class Step:
             return {key: self.form(item) for key, item in answer.items()}
         if isinstance(answer, list):
             return [self.form(item) for item in answer]
-        if isinstance(answer, str):
-            return " or ".join(self.choices)
-        return SHARE if self.is_share else NUMBER
+        return " or ".join(self.choices) if isinstance(answer, str) else self.number_form
+
+
+@dataclass(frozen=True)
+class Share(Step):
+    """A step whose numbers are fractions of 1."""
+
+    tolerance: float | None = TWO_PLACES
+    number_form = SHARE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,58 +65,32 @@ class Problem:
     picture: str = ""  # SVG
     needs_code: bool = False
 
-    @cached_property
-    def _stages(self) -> list[dict[str, Any]]:
-        """The solution's variables before each step, and after the last."""
-        stages: list[dict[str, Any]] = [{}]
-        exec(self.given, stages[0])
-        for step in self.steps:
-            stages.append(dict(stages[-1]))
-            exec(_compiled(step.code), stages[-1])
-        return stages
+    def working(self, edit: Edit = NO_EDIT) -> dict[str, Any]:
+        """Every variable of someone who departs from the solution as `edit` does, and carries on."""
+        return _variables(self.given, *(step.code.replace(edit.old, edit.new) for step in self.steps))
 
-    @property
-    def working(self) -> dict[str, Any]:
-        """Every variable of the solution."""
-        return self._stages[-1]
+    def answers_after(self, edit: Edit) -> dict[str, Any]:
+        """That person's answer to each step."""
+        working = self.working(edit)
+        return {step.name: plain(working[step.name]) for step in self.steps}
 
     @cached_property
     def answers(self) -> dict[str, Any]:
         """The right answer to each step."""
-        return {step.name: plain(self.working[step.name]) for step in self.steps}
-
-    def answers_after(self, edit: Edit) -> dict[str, Any]:
-        """The answers of someone who departs from the solution as `edit` does, and carries on from there."""
-        first = [edit.old in step.code for step in self.steps].index(True)
-        names = dict(self._stages[first])
-        for step in self.steps[first:]:
-            exec(_compiled(step.code.replace(edit.old, edit.new)), names)
-        return {step.name: plain(names[step.name]) for step in self.steps}
-
-    @cached_property
-    def _mistaken(self) -> dict[Mistake, dict[str, Any]]:
-        return {}
-
-    def mistaken_answers(self) -> Iterator[tuple[Mistake, dict[str, Any]]]:
-        """Each known mistake with its answers, worked out only when reached, and only once."""
-        for mistake, edit in self.mistakes.items():
-            if mistake not in self._mistaken:
-                self._mistaken[mistake] = self.answers_after(edit)
-            yield mistake, self._mistaken[mistake]
+        return self.answers_after(NO_EDIT)
 
     def wrong_answers(self, step: Step) -> dict[Mistake, Any]:
         """The known mistakes that spoil a step, with the answer that each gives."""
+        given = {mistake: plain(self.working(edit)[step.name]) for mistake, edit in self.mistakes.items()}
         right = self.answers[step.name]
         return {
-            mistake: answers[step.name]
-            for mistake, answers in self.mistaken_answers()
-            if not agrees(answers[step.name], right, step.tolerance)
+            mistake: wrong for mistake, wrong in given.items() if not agrees(wrong, right, step.tolerance)
         }
 
     def tells_mistakes_apart(self) -> bool:
         """Whether every mistake's answers differ from the right ones, and from every other mistake's."""
         seen = [self.answers]
-        for _, answers in self.mistaken_answers():
+        for answers in map(self.answers_after, self.mistakes.values()):
             for other in seen:
                 if all(agrees(answers[step.name], other[step.name], step.tolerance) for step in self.steps):
                     return False
@@ -129,33 +112,39 @@ class Problem:
         raise AttributeError(f"This problem has no step {name!r}; it has {[step.name for step in steps]}.")
 
     @property
-    def _questions(self) -> str:
-        lines = [f"`{s.name}`: {s.question} `{blank(self.answers[s.name])}`" for s in self.steps]
-        return "\n".join(["The rows are in the problem's `table`."] * self.needs_code + lines)
+    def lettered(self) -> dict[str, Step]:
+        """The steps as a paper labels them: a, b, c and so on."""
+        return dict(zip(ascii_lowercase, self.steps, strict=False))
 
     @property
     def shows_table(self) -> bool:
         """Whether there is a table to work from by hand."""
         return not (self.needs_code or self.table.empty)
 
+    @property
+    def figure(self) -> str:
+        """The table, or else the picture, as HTML for a notebook."""
+        if not self.shows_table:
+            return image(self.picture)
+        return self.table.to_html(index=False, border=0).replace("<table", '<table style="margin-left:0"')
+
+    @property
+    def _questions(self) -> str:
+        lines = [f"`{s.name}`: {s.question} `{blank(self.answers[s.name])}`" for s in self.steps]
+        return "\n".join(["The rows are in the problem's `table`."] * self.needs_code + lines)
+
     def __repr__(self) -> str:
         table = [self.table.to_string(index=False)] if self.shows_table else []
         return "\n".join([self.title, self.task, *table, self._questions])
 
     def _repr_html_(self) -> str:
-        table = self.table.to_html(index=False, border=0) if self.shows_table else image(self.picture)
-        table = table.replace("<table", '<table style="margin-left:0"')
-        body = paragraphs(self.task) + table + paragraphs(self._questions)
+        body = paragraphs(self.task) + self.figure + paragraphs(self._questions)
         return f"<div><strong>{self.title}</strong>{body}</div>"
 
 
 def agrees(given: Any, right: Any, tolerance: float | None) -> bool:
-    """Whether a plain answer is `right`, to within `tolerance` or, with none, as far as rounding goes."""
-
-    def close(one: float, other: float) -> bool:
-        return by_hand(one, other) if tolerance is None else abs(one - other) <= tolerance
-
-    return same(as_meant(given, right), right, close)
+    """Whether a plain answer is `right`, as `check` would judge it."""
+    return same(given, right, within(tolerance))
 
 
 def blank(answer: Any) -> str:
@@ -165,6 +154,15 @@ def blank(answer: Any) -> str:
     return "[" + ", ".join(["..."] * len(answer)) + "]" if isinstance(answer, list) else "..."
 
 
-@cache
+@lru_cache(REMEMBERED)
+def _variables(*pieces: str) -> dict[str, Any]:
+    """What some pieces of code leave behind. A mistake shares the pieces before it with the solution."""
+    *earlier, last = pieces
+    names = dict(_variables(*earlier)) if earlier else {}
+    exec(_compiled(last), names)
+    return names
+
+
+@lru_cache(REMEMBERED)
 def _compiled(code: str) -> CodeType:
     return compile(cleandoc(code), "<solution>", "exec")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from knnlib.course.problems.mistakes import Mistake
-from knnlib.course.problems.problem import ONE_PLACE, TWO_PLACES, Problem, Step
+from knnlib.course.problems.problem import ONE_PLACE, Problem, Share, Step
 from knnlib.exercises.definitions import Edit
 
 FEATURES = ["area", "texture", "smoothness", "symmetry"]
@@ -34,6 +34,8 @@ STEPS = [
         "best_k",
         "Of k = 1, 3, 5, 7 and 9, which has the best leave-one-out accuracy on the training rows?",
         """
+        import numpy as np
+
         from knnlib import KNNClassifier, loo_curve
 
         model, ks = KNNClassifier(standardize=True), [1, 3, 5, 7, 9]
@@ -42,15 +44,13 @@ STEPS = [
         """,
         "`loo_curve(KNNClassifier(standardize=True), X, y, ks)` scores each k.",
     ),
-    Step(
+    Share(
         "loo_accuracy",
         "What is that leave-one-out accuracy, as a fraction of 1?",
         "loo_accuracy = scores.max()",
         "It is the curve's `best_score`.",
-        tolerance=TWO_PLACES,
-        is_share=True,
     ),
-    Step(
+    Share(
         "test_accuracy",
         "Fit that k on all the training rows. What is its accuracy on the test rows, as a fraction of 1?",
         """
@@ -58,13 +58,10 @@ STEPS = [
         test_accuracy = (final.predict(X_test) == y_test).mean()
         """,
         "Fit on the training rows, and `score` on the test rows.",
-        tolerance=TWO_PLACES,
-        is_share=True,
     ),
 ]
 _CURVE = "loo_curve(model, X, y, ks).scores"
-_SCORES = "y[model.fit(X, y).kneighbors({0}, 9)[1]] == {1}[:, None]"
-_SCORES = f"(({_SCORES}).cumsum(axis=1) / range(1, 10) > 0.5).mean(axis=0)[::2]"
+_SCORES = "np.array([model.set_params(k=k).fit(X, y).score({}, {}) for k in ks])"
 # Those most likely to leave no trace come first, so that a poor sample is dropped early.
 MISTAKES = {
     Mistake.TRAINING_SCORE: Edit("predict(X_test) == y_test", "predict(X) == y"),
@@ -95,7 +92,7 @@ def choosing_k(rng: np.random.Generator) -> Problem | None:
     text = table.to_csv(index=False, lineterminator="\n")
     given = f'import io\n\nimport pandas as pd\n\ntable = pd.read_csv(io.StringIO("""\n{text}"""))'
     problem = Problem("Choosing k on real data", TASK, table, given, STEPS, MISTAKES, needs_code=True)
-    scores = problem.working["scores"]
+    scores = problem.working()["scores"]
     if np.count_nonzero(scores == scores.max()) > 1 or problem.answers["best_k"] == 1:
         return None
     return problem if problem.answers_after(SCALED_ONCE) == problem.answers else None

@@ -52,7 +52,7 @@ STEPS = [
     ),
     Step(
         "weighted_vote",
-        "With weights 1/d, what is each class's total, and which wins?",
+        "If the same voters have weights 1/d, what is each class's total, and which wins?",
         """
         weighted_vote = {"Red": 0.0, "Blue": 0.0}
         for name in voters:
@@ -122,7 +122,7 @@ def _spaced(points: np.ndarray, query: np.ndarray, k: int, ties: bool) -> bool:
 def _instructive(problem: Problem, k: int, ties: bool) -> bool:
     """Both classes vote, rounding cannot change the weighted winner, and any tie matters."""
     _, order, counts, totals = problem.answers.values()
-    classes = problem.working["classes"]
+    classes = problem.working()["classes"]
     return (
         min(counts["Red"], counts["Blue"]) > 0
         and abs(totals["Red"] - totals["Blue"]) > CLEAR_LEAD

@@ -54,6 +54,7 @@ def test_a_roster_gives_its_ids_as_they_were_written(text, encoding, students, t
         ("id\n", [], "no students"),
         ("a1\nb2\nA1\n", [], "'a1' 2 times"),
         ("who,group\na,1\nb,1\n", [], "name one with --id"),
+        ("s1,First\ns2,Second\n", [], "put a row of column names above it"),
         ("who,group\na,1\nb,1\n", ["--id", "whom"], "none is 'whom'"),
         ("who,group\na,1\n,2\n", ["--id", "who"], "is empty in the row"),
         ("id,total\na,1\nb,1\n", [], "column 'total'"),

@@ -94,6 +94,25 @@ def test_points_are_given_by_step_and_a_mistake_costs_less_once_it_is_carried(we
     assert (c["vote"], c["regression"], c["total"]) == ("3.5", "1", "25.5")
 
 
+def test_working_in_another_cell_counts_only_where_the_answers_own_cell_is_blank(week, inbox):
+    paper = solved(week, A, q6b="...")
+    working = f"answer_6a = np.mean(y[rows])\nanswer_6b = {answers_of(week, A)['6b']}"
+    paper["cells"].insert(-2, {"cell_type": "code", "source": working})
+    hand_in(inbox / "a.ipynb", paper)
+    mark(week, inbox)
+    assert marks(week)[A]["total"] == ALL_RIGHT
+
+
+def test_an_entered_total_is_checked_and_written_like_any_other_points(week, inbox):
+    hand_in(inbox / "a.ipynb", solved(week, A))
+    mark(week, inbox)
+    enter(week, A, "total", "12,5")
+    enter(week, B, "total", "125")
+    mark(week, inbox)
+    assert marks(week)[A]["total"] == "12.5"
+    assert listed(week, Note.ODD_ENTRY) == [f"{B}, total: 125 out of 31"]
+
+
 def test_the_rosters_cells_come_back_unchanged_with_the_highest_marks_filled_in(week, inbox):
     hand_in(inbox / "a.ipynb", solved(week, A))
     cli.main(["mark", str(week), str(inbox)])
@@ -143,7 +162,7 @@ def test_a_zip_with_all_the_usual_mess_is_marked_and_each_fault_is_listed(week):
     assert totals == [ALL_RIGHT, ALL_RIGHT, ALL_RIGHT, "", "", "24", "", ""]
     first_words = {kind: [re.split("[ ,:]", line)[0] for line in listed(week, kind)] for kind in Note}
     assert {kind: words for kind, words in first_words.items() if words} == {
-        Note.MISSING: [E, *ids(14)[7:]],
+        Note.MISSING: ids(14)[7:],
         Note.BLANK: [G],
         Note.CONFLICT: [D],
         Note.DOUBLED: [A],
