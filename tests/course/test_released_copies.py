@@ -76,7 +76,9 @@ def test_every_cell_runs_and_every_answer_is_still_right(folder, name):
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert any(cell.source.endswith("# my own cell") for cell in code)
     for exercise in CHECK.findall("\n".join(cell.source for cell in released(name).cells)):
-        [cell] = [cell for cell in code if f'{ANSWERS[exercise]}\ncheck("{exercise}"' in cell.source]
+        [cell] = [cell for cell in code if exercise in CHECK.findall(cell.source)]
+        typed = [line for line in ANSWERS[exercise].splitlines() if not line.startswith("from knnlib.")]
+        assert set(typed) <= set(cell.source.splitlines())  # all but the imports, which have moved
         assert f"{exercise}: correct" in cell.outputs[-1].data["text/plain"]
 
 

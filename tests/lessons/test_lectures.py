@@ -123,6 +123,11 @@ def limits_and_uses():
     clean, junk = (read(widgets.junk_columns(junk), r"([\d.]+%)") for junk in (0, 100))
     yield from [f"get {clean} of penguins right\n\nWe add 100 columns", f"**(c)** {junk}"]
 
+    verdicts = [read(widgets.junk_columns(junk), r"(right|wrong)\.$") for junk in (20, 50)]
+    yield "still {} at 20 columns, and {} at 50".format(*verdicts)
+    averages = [read(widgets.tree_search(n=n), r"measures (\d+) points") for n in (128, 2048)]
+    yield "{} of 128 points, and {} of 2,048".format(*averages)
+
     yield f"with 100 features | {np.empty(100).nbytes} megabytes"
     shares = measured_by_features(10_000) / 10_000
     assert shares[0] < 0.01 and shares[-1] > 0.95
@@ -135,12 +140,22 @@ def limits_and_uses():
     yield from [f"{train.shape[1]} features", f"{model.score(test, truth):.1%}"]
     yield f"About 60%\n- **(c)** About 10%, like guessing\n\n**(b)** {model.score(shifted, truth):.1%}"
 
+    moved = model.predict(shifted[:25])
+    assert model.predict(test[13:14]) == truth[13]
+    yield f"Image 13, a {truth[13]}, is now read as a {moved[13]}, and {sum(moved != truth[:25])} of the 25"
+
     attack = connections("Tuesday")[1] != "normal"
     yield f"{attack.sum()} of {len(attack):,} connections"
     yield from [f"is {1 - attack.mean():.0%} accurate", f"scores {1 - attack.mean():.0%}"]
-    yield "ratio of " + read(widgets.local_scale(), r"Ratio: (\d+\.\d)")
-    assert abs(float(read(widgets.local_scale(query=(18, 58)), r"Ratio: (\d+\.\d)")) - 1) < 0.5
-    yield "near (18, 58)"
+
+    measurements, diagnosis = datasets.breast_cancer()
+    two, malignant = measurements[["mean radius", "mean texture"]], diagnosis == "malignant"
+    shares = malignant[KNNClassifier(15, standardize=True).fit(two, diagnosis).kneighbors()[1]].mean(axis=1)
+    (found, false), lower = [((shares >= t) & [malignant, ~malignant]).sum(axis=1) for t in (0.5, 0.2)]
+    assert f"Found: {lower[0]} of" in widgets.threshold_map(threshold=20).caption
+    yield f"finds {found} of {malignant.sum()} malignant tumours, with {false} false alarms"
+    yield "to 20%: it finds {}, with {} false alarms".format(*lower)
+    assert 'By embeddings: "my parcel came early' in widgets.two_searches("my parcel never came").caption
 
 
 @pytest.mark.parametrize("claims", [the_vote, choosing_k, limits_and_uses])
