@@ -1,6 +1,6 @@
 """An instructor's own X and y in a lesson's widget, with menus to choose the columns to draw."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -59,16 +59,33 @@ class Given(ipywidgets.HBox):
         self.X = pd.DataFrame(model.X_, X.index if isinstance(X, pd.DataFrame) else None, names, copy=True)
         self.y = np.array(model.y_)
         menus = [menu(axis, names[at], names) for at, axis in enumerate(["across", "up"][:count])]
-        super().__init__(menus if width > count else (), value=tuple(names[:count]))
+        self.menus = menus if width > count else []
+        self._queries: list[Handle] = []
+        super().__init__(self.menus, value=tuple(names[:count]))
         self.add_class("knn-given")
         for control in menus:
             control.observe(self._chosen, "value")
 
+    def values_if(self, changed: Any, column: str) -> dict[Any, tuple]:
+        """The values that this control and its queries would have, if one of its menus took this column."""
+        at, columns = self.menus.index(changed), list(self.value)
+        if column in columns:  # a column against itself shows nothing, so the two swap
+            columns[columns.index(column)] = columns[at]
+        columns[at] = column
+        return dict.fromkeys(self._queries, self._middle(columns)) | {self: tuple(columns)}
+
     def _chosen(self, change: Any) -> None:
-        for other in self.children:
-            if other is not change.owner and other.value == change.new:
-                other.value = change.old  # a column against itself shows nothing, so the two swap
-        self.value = tuple(control.value for control in self.children)
+        if change.new == self.value[self.menus.index(change.owner)]:
+            return  # the other half of a swap
+        values = self.values_if(change.owner, change.new)
+        with self.hold_trait_notifications():  # so that no frame shows the old query on the new axes
+            self.value = values.pop(self)
+            for control, value in [*zip(self.menus, self.value, strict=True), *values.items()]:
+                control.value = value
+
+    def _middle(self, columns: Sequence[str]) -> tuple[float, float]:
+        medians = self.X[list(columns)].median().tolist()
+        return medians[0], medians[-1]
 
     def pick(self, columns: tuple[str, ...]) -> tuple[pd.DataFrame, np.ndarray]:
         """X with just these columns, and y."""
@@ -76,14 +93,8 @@ class Given(ipywidgets.HBox):
 
     def query(self, xy: Any = None, **options: Any) -> Handle:
         """A query to drag. It starts at `xy` or among the points, and rejoins them if the columns change."""
-
-        def middle() -> tuple[float, float]:
-            medians = self.pick(self.value)[0].median().tolist()
-            return medians[0], medians[-1]
-
-        handle = Handle(middle() if xy is None else xy, **options)
-        self.observe(lambda _change: setattr(handle, "value", middle()), "value")
-        return handle
+        self._queries.append(Handle(self._middle(self.value) if xy is None else xy, **options))
+        return self._queries[-1]
 
 
 def data_first(widget: Callable[..., Any]) -> Callable[..., Any]:

@@ -28,6 +28,7 @@ class Link {
   #busyTimer;
   #busy = false;
   #ended = false;
+  #latest;
   #requested = 0;
   #shown = 0;
 
@@ -116,6 +117,7 @@ class Link {
 
   async show(frame) {
     const number = ++this.#requested;
+    this.#latest = frame;
     const kept = frame.bitmap;
     const bitmap = await (kept ?? decode(frame.image));
     if (number > this.#shown) for (const view of this.views) view.show(frame, bitmap);
@@ -151,7 +153,8 @@ class Link {
     if (!frame.sharp) this.restSoon();
     // The controls may have shown this frame already, or have moved past it.
     const now = `${this.#positions}`;
-    if (!this.#ahead.has(now) || (frame.sharp && `${frame.positions}` === now)) this.show(frame);
+    const best = frame.sharp && `${frame.positions}` === now ? frame : (this.#ahead.get(now) ?? frame);
+    if (best !== this.#latest) this.show(best);
     this.#flush();
   }
 

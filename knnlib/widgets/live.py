@@ -9,24 +9,22 @@ from operator import ne
 from typing import Any
 
 import ipywidgets
-import numpy as np
 import traitlets
 from matplotlib.axes import Axes
 
 from knnlib.plots.figures import Size
 from knnlib.search.threads import one_blas_thread
-from knnlib.widgets import lifetime
-from knnlib.widgets.controls import choices, position, row, slider_values
+from knnlib.widgets import lifetime, moves
+from knnlib.widgets.controls import choices, row, slider_values
+from knnlib.widgets.moves import Move, Positions
 from knnlib.widgets.painter import Painter, Settings
 from knnlib.widgets.pointer import ARROWS, Event, Handle, Pointer
 from knnlib.widgets.screen import Screen, missing_anywidget_notice, saved_picture
 
 Frame = Callable[..., "str | Frame"]
-Positions = tuple[int, ...]  # one for each control that has a list of choices
 
 _WORK_SECONDS = 0.012  # of work in a pause, before listening to the controls again
-# How many positions around the present one are drawn before they are asked for.
-_AHEAD = {"slider in use": 25, "other slider": 3, "menu": 6}
+_SLOW_SECONDS = 1  # a figure that takes longer would hold up the controls if it were made ahead
 _MOST_PAINTERS = 10
 _log = logging.getLogger("knnlib.widgets")
 _log.addHandler(logging.NullHandler())
@@ -55,10 +53,9 @@ class Live(ipywidgets.VBox):
     ) -> None:
         self.controls, self.size = controls, size
         self.main = next(iter(controls.values()))
-        self._listed = {name: control for name, control in controls.items() if choices(control)}
         self._slider = next((name for name, control in controls.items() if slider_values(control)), None)
         self._stage, self._on_input, self._pointer = stage, on_input, Pointer()
-        self._density, self._depth, self._stale = 1.0, 0, False
+        self._density, self._depth, self._stale, self._slow = 1.0, 0, False, False
         self._painters: list[Painter] = []  # the one used last comes first
         self._epoch = 0  # counts the changes that spoil the frames drawn ahead
         self._sent_ahead: set[Positions] = set()
@@ -67,7 +64,7 @@ class Live(ipywidgets.VBox):
         if self._handles and not help:
             help = "Drag in the picture, or press the arrow keys, to move the query."
         self._compose()
-        ids = [control.model_id for control in self._listed.values()]
+        ids = [control.model_id for control in moves.listed(controls)]
         self.screen = Screen(size=size, help=help, keys_used=list(keys), control_ids=ids)
         self._notice = missing_anywidget_notice()
         self._show(hurry=False)
@@ -183,10 +180,10 @@ class Live(ipywidgets.VBox):
     def _control_changed(self, name: str, change: Any) -> None:
         with self.changes():
             self._stale = True
-            if name not in self._listed:
-                self._spoil()
-            elif slider_values(change.owner):
+            if slider_values(change.owner):
                 self._slider = name
+            elif not choices(change.owner):
+                self._spoil()
 
     def _painter_for(self, settings: Settings, other_than: Painter | None = None) -> Painter:
         """The figure that has most of its layers ready for these settings, or else a new one."""
@@ -198,20 +195,19 @@ class Live(ipywidgets.VBox):
         return painter
 
     def _compose(self) -> None:
+        start = time.thread_time()
         self._settings_now = settings = self.settings()
         self._painter: Painter = self._painter_for(settings)
         self._painters.sort(key=lambda painter: painter is not self._painter)
         self.caption = self._painter.compose(settings)
-
-    def _positions(self, **moved: int) -> Positions:
-        return tuple(moved.get(name, position(control)) for name, control in self._listed.items())
+        self._slow |= time.thread_time() - start > _SLOW_SECONDS
 
     def _frame(self, painter: Painter, caption: str, positions: Positions, *, hurry: bool) -> dict[str, Any]:
         picture = {"image": painter.paint(hurry=hurry), "sharp": not hurry, "title": painter.title}
         return picture | {"caption": caption, "positions": positions, "epoch": self._epoch}
 
     def _show(self, *, hurry: bool) -> None:
-        now = self._positions()
+        now = moves.positions(self.controls)
         self.screen.frame = self._frame(self._painter, self.caption, now, hurry=hurry)
         # The browser, too, now forgets the frames that are more than one move away.
         self._sent_ahead = {sent for sent in self._sent_ahead if sum(map(ne, sent, now)) <= 1}
@@ -227,35 +223,27 @@ class Live(ipywidgets.VBox):
         """Work out the maps for every k, then draw the frames that are one move away."""
         for artist in self._painter.maps:
             yield from artist.maps.prepare()
-        for name, place in self._next_moves():
-            if (positions := self._positions(**{name: place})) not in self._sent_ahead:
-                self._sent_ahead.add(positions)
+        for move in moves.likely(self.controls, self._slider):
+            if self._painter.asks_for(move.name) and move.positions not in self._sent_ahead:
+                self._sent_ahead.add(move.positions)
                 with suppress(Exception):  # shown if and when the control gets there
-                    yield from self._draw_ahead(name, place, positions)
+                    yield from self._draw_ahead(move)
                 yield
 
-    def _next_moves(self) -> Iterator[tuple[str, int]]:
-        names = [name for name in self._listed if self._painter.asks_for(name)]
-        for name in sorted(names, key=lambda name: name != self._slider):
-            control = self._listed[name]
-            kind = "menu" if not slider_values(control) else "other slider"
-            if name == self._slider and self._painter.layers_kept(self._settings_now | {name: None}):
-                kind = "slider in use"
-            gaps = np.abs(np.arange(len(choices(control))) - position(control))
-            yield from ((name, place) for place in gaps.argsort(kind="stable")[: _AHEAD[kind]].tolist())
-
-    def _draw_ahead(self, name: str, place: int, positions: Positions) -> Iterator[None]:
-        now, painter = self._settings_now, self._painter
-        settings = now | {name: choices(self._listed[name])[place]}
-        # Only the slider in use may disturb the lower layers on screen, which can be costly to make again.
-        if painter.layers_kept(settings) < (1 if name == self._slider else painter.layers_kept(now)):
+    def _draw_ahead(self, move: Move) -> Iterator[None]:
+        now, painter, in_use = self._settings_now, self._painter, move.name == self._slider
+        settings = now | move.settings
+        # Only the slider in use may disturb the middle layers on screen, which can be costly to make again.
+        if painter.layers_kept(settings) < (1 if in_use else painter.layers_kept(now)):
+            if self._slow or not move.is_near:
+                return
             painter = self._painter_for(settings, other_than=painter)
             yield
         try:
             caption = painter.compose(settings)
-            for artist in painter.maps if name == self._slider else ():
+            for artist in painter.maps if in_use else ():
                 list(artist.maps.prepare())
-            self._outbox.append(self._frame(painter, caption, positions, hurry=True))
+            self._outbox.append(self._frame(painter, caption, move.positions, hurry=True))
         finally:
             self._painter.compose(now)
 

@@ -3,29 +3,18 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.text import Text
 
 from knnlib.plots.figures import DPI, Size, image_file, lay_out, new_canvas
 from knnlib.plots.maps import MapArtist
 from knnlib.plots.theme import theme
+from knnlib.widgets.canvas import SharedCanvas
 
 Settings = dict[str, Any]
-
-_renderer = lru_cache(maxsize=8)(RendererAgg)
-
-
-class _SharedCanvas(FigureCanvasAgg):
-    """Figures of one size take turns on the same pixels, and so share the measurements of their text."""
-
-    def get_renderer(self) -> RendererAgg:
-        self.renderer = _renderer(*self.get_width_height(physical=True), self.figure.dpi)
-        return self.renderer
 
 
 def _asked_for(function: Callable, settings: Settings) -> Settings:
@@ -50,7 +39,7 @@ class Painter:
     def __init__(self, stage: Callable, settings: Settings, size: Size, density: float) -> None:
         self._layers: list[_Layer] = []
         with theme():
-            self.canvas = _SharedCanvas(new_canvas(size, density).figure)
+            self.canvas = SharedCanvas(new_canvas(size, density).figure)
             self.figure = self.canvas.figure
             self._add(stage, settings, self.figure)
             for ax in self.figure.axes:
@@ -117,6 +106,7 @@ class Painter:
 
     def _paint_layer(self, layer: _Layer, hurry: bool) -> None:
         renderer = self.canvas.get_renderer()
+        renderer.hurry = hurry
         for part in (*layer.artists, *layer.titles):
             if isinstance(part, MapArtist):
                 part.draw_over_frame(renderer, hurry=hurry)
@@ -133,6 +123,7 @@ class Painter:
                 artist.set(animated=True, in_layout=False)
         for title in titles:
             title.set_alpha(0)  # unseen, but the layout keeps room for it
+        self.canvas.get_renderer().hurry = False
         lay_out(self.canvas)
         self.canvas.draw()
         stage.pixels = self.canvas.copy_from_bbox(self.figure.bbox)

@@ -86,11 +86,11 @@ def slider_times(page, slider, moves=MOVES):
 @contextmanager
 def nothing_ahead(notebook, live):
     """As when a control is moved before the kernel has had a pause, or far from where it stood."""
-    notebook.evaluate("ahead._AHEAD, kept = dict.fromkeys(ahead._AHEAD, 0), ahead._AHEAD")
+    notebook.evaluate("moves.likely, likely = lambda *_: (), moves.likely")
     notebook.evaluate("shown.refresh(restage=True)")
     live.settle()
     yield
-    notebook.evaluate("ahead._AHEAD = kept")
+    notebook.evaluate("moves.likely = likely")
 
 
 def switch_times(live, changes):
@@ -189,7 +189,7 @@ def report(rows, how_many):
 
 def main(names=()):
     rows = defaultdict(list)
-    ours = "import knnlib.widgets.live as ahead\nfrom tests.catalogue import WIDGETS\nname = 'six_points'"
+    ours = "from knnlib.widgets import moves\nfrom tests.catalogue import WIDGETS\nname = 'six_points'"
     with (
         chromium() as browser,
         tempfile.TemporaryDirectory() as folder,

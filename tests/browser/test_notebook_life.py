@@ -2,13 +2,16 @@
 
 import base64
 import io
+import shutil
 
+import nbformat
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.lab import LiveFigure
+from tests.browser.lab import PATIENCE_MS, LiveFigure, free_port, serving
+from tests.refresh_notebooks import METADATA
 
 SIMPLE = """\
 from knnlib import plots
@@ -77,6 +80,23 @@ def test_a_picture_whose_kernel_has_ended_says_so_and_stands_still(front, action
         expect(live.notice).to_contain_text("no longer live")
         live.slider.press("ArrowRight")
         notebook.page.wait_for_timeout(200)
+        expect(live.caption).to_have_text("1: one")
+
+
+def test_a_slide_whose_server_has_stopped_says_so(browser, tmp_path):
+    deck, port = tmp_path / "deck.ipynb", free_port()
+    cell = nbformat.v4.new_code_cell(SIMPLE, metadata={"slideshow": {"slide_type": "slide"}})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=METADATA), deck)
+    with browser.new_context() as context:
+        page = context.new_page()
+        with serving(["present", 1, tmp_path, "--token=secret"], port):
+            shutil.copy(deck, next(tmp_path.glob("lectures/1_*.ipynb")))
+            page.goto(f"http://localhost:{port}/?token=secret", timeout=PATIENCE_MS)
+            live = LiveFigure(page.locator(".knn-live")).settle()
+            expect(live.notice).to_be_hidden()
+        expect(live.notice).to_contain_text("no longer live")
+        live.slider.press("ArrowRight")
+        page.wait_for_timeout(200)
         expect(live.caption).to_have_text("1: one")
 
 

@@ -156,7 +156,9 @@ def test_doubled_records_among_few_distinct_rows_stay_together(doubled):
 
 
 def test_people_with_the_same_features_are_told_apart_by_their_names():
-    frame = passengers(200).assign(age=np.arange(200) % 50, name=[f"Passenger of cabin {i}" for i in range(200)])
+    frame = passengers(200).assign(
+        age=np.arange(200) % 50, name=[f"Passenger of cabin {i}" for i in range(200)]
+    )
     assert frame.duplicated(["deck", "sex", "age"]).any()
     groups = splitting.copy_groups(read_table(pd.concat([frame, frame[:30]]), "saved"))
     assert groups.tolist() == [*range(200), *range(30)]

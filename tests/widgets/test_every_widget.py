@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from knnlib.widgets import moves
 from knnlib.widgets.controls import choices, slider_values
 from knnlib.widgets.pointer import ARROWS
 from tests.catalogue import WIDGETS
@@ -89,12 +90,13 @@ def test_frames_sent_ahead_are_those_that_the_controls_would_get(live):
         pass
     live.receive({"kind": "rest"})
     assert live.png() == before and len(sent) >= min(len(choices(live.main)), 6)
-    listed = [control for control in live.controls.values() if choices(control)]
+    listed = list(moves.listed(live.controls))
     for frame, image in sent[1::4] + sent[-4:]:
-        for positions in (opening, frame["positions"]):
-            with live.changes():
-                for control, at in zip(listed, positions, strict=True):
-                    control.value = choices(control)[at]
+        for control, at in zip(listed, opening, strict=True):
+            control.value = choices(control)[at]
+        for control, was, at in zip(listed, opening, frame["positions"], strict=True):
+            if at != was:
+                control.value = choices(control)[at]
         assert (live.caption, live.screen.frame["title"]) == (frame["caption"], frame["title"])
         ahead = np.asarray(Image.open(io.BytesIO(image))).astype(int)
         assert np.mean(np.abs(ahead - shown(live)) > 60) < 0.01  # a map may be coarser in one than the other

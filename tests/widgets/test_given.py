@@ -8,6 +8,7 @@ from knnlib import KNNClassifier, datasets, plots
 from knnlib.widgets.controls import slider
 from knnlib.widgets.given import Given, data_first, plane_for
 from knnlib.widgets.live import Live
+from tests.driving import rest
 
 
 def voting(X=None, y=None):
@@ -17,7 +18,7 @@ def voting(X=None, y=None):
         X, y = given.pick(columns)
         ax, model = figure.subplots(), KNNClassifier().fit(X, y)
         plots.scatter(ax, X, y, equal=False)
-        return lambda query: plots.vote(ax, model, query).summary
+        return lambda query: f"{columns} {query} {plots.vote(ax, model, query).summary}"
 
     return Live(stage, {"k": slider("k", 1, 1, 5), "columns": given, "query": given.query()})
 
@@ -74,3 +75,19 @@ def test_only_a_flat_cloud_is_drawn_out_of_scale_and_says_so():
     plane_for(squeezed, datasets.stretched()[0])
     assert (to_scale.get_aspect(), to_scale.get_xlabel()) == (1, "bill length (mm)")
     assert (squeezed.get_aspect(), squeezed.get_xlabel()) == ("auto", "x (axes not to scale)")
+
+
+def test_frames_drawn_ahead_for_the_menus_have_the_query_where_it_would_be():
+    live, sent = voting(*datasets.iris()), {}
+    live.screen.send = lambda answer, _: sent.update({f["positions"]: f["caption"] for f in answer["frames"]})
+    rest(live)
+    live.receive({"kind": "rest"})
+    assert len(sent) == 7
+    for (_, across, up), caption in sent.items():
+        fresh = voting(*datasets.iris())
+        menus = fresh.controls["columns"].menus
+        if across != 0:
+            menus[0].index = across
+        elif up != 1:
+            menus[1].index = up
+        assert fresh.caption == caption
