@@ -33,36 +33,55 @@ def _total(cells: dict[str, str], most: dict[str, int]) -> str:
     return f"{sum(filter(None, parts)):g}" if parts and None not in parts else ""
 
 
-def read_entries(path: Path, roster: Roster, most: dict[str, int], last_run: dict) -> Cells:
-    """The earlier entries, with each cell that differs from what the last run wrote. Emptying one ends it."""
-    entered = {student: dict(cells) for student, cells in last_run.get("entered", {}).items()}
+def read_entries(path: Path, roster: Roster, most: dict[str, int], record: dict) -> Cells:
+    """The earlier entries, with each cell that differs from what `mark` wrote. Emptying one ends it."""
+    entered: Cells = record.get("entered", {})
     if not path.exists():
         return entered
-    columns, *rows = read_rows(path)[0]
-    if roster.id_column not in columns:
-        raise ValueError(f"{path} has lost its column {roster.id_column!r}. Put it back, and mark again.")
-    rosters_own, seen = set(last_run.get("roster_columns", roster.columns)), set()
-    for row in rows:
-        cells = dict(zip(columns, map(str.strip, row), strict=True))
-        if is_points_row(row) or not cells[roster.id_column]:
-            continue
-        student = roster.student(cells[roster.id_column])
-        if student is None or student in seen:
-            raise ValueError(
-                f"{path} has a row for {cells[roster.id_column]!r}, which is doubled or is no id on the "
-                "roster. Did a spreadsheet change it? Correct it, and mark again; nothing has been written."
-            )
-        seen.add(student)
-        own, before = entered.setdefault(student, {}), last_run.get("shown", {}).get(student, {})
+    rows, versions = _rows_by_student(path, roster), record.get("shown", [{}])
+    opened, rosters_own = _version_opened(rows, versions), record.get("roster_columns", roster.columns)
+    for student, cells in rows.items():
+        own, latest = entered.get(student, {}), versions[-1].get(student, {})
+        before = opened.get(student, {}) | {column: latest.get(column, "") for column in own}
         for column, cell in cells.items():
             # A spreadsheet rewrites dates and ids by itself, so a roster's cell counts only if it was empty.
-            may_change = column in before or column not in rosters_own
+            may_change = column in latest or column not in rosters_own
             if column and may_change and not _alike(cell, before.get(column, "")):
                 own[column] = cell
         if _alike(own.get(TOTAL, ""), _total(cells, most)):  # merely added up by hand
             own.pop(TOTAL, None)
         entered[student] = {column: cell for column, cell in own.items() if cell}
     return entered
+
+
+def _rows_by_student(path: Path, roster: Roster) -> Cells:
+    columns, *rows = read_rows(path)[0]
+    if roster.id_column not in columns:
+        raise ValueError(f"{path} has lost its column {roster.id_column!r}. Put it back, and mark again.")
+    found = {}
+    for row in rows:
+        cells = dict(zip(columns, map(str.strip, row), strict=True))
+        if is_points_row(row) or not cells[roster.id_column]:
+            continue
+        student = roster.student(cells[roster.id_column])
+        if student is None or student in found:
+            raise ValueError(
+                f"{path} has a row for {cells[roster.id_column]!r}, which is doubled or is no id on the "
+                "roster. Did a spreadsheet change it? Correct it, and mark again; nothing has been written."
+            )
+        found[student] = cells
+    return found
+
+
+def _version_opened(rows: Cells, versions: list[Cells]) -> Cells:
+    """Which version of the file was edited. A spreadsheet that is left open saves its old totals again."""
+
+    def other_totals(version: Cells) -> int:
+        return sum(not _alike(rows[s].get(TOTAL, ""), version.get(s, {}).get(TOTAL, "")) for s in rows)
+
+    closest = min(reversed(versions), key=other_totals)
+    # One total alone can go back to an earlier value by chance, through a penalty.
+    return closest if other_totals(closest) + 1 < other_totals(versions[-1]) else versions[-1]
 
 
 def row_of_marks(

@@ -38,7 +38,8 @@ def mark(folder: Path, source: Path) -> str:
         notes[Note.BORROWED].append(line)
 
     shown = gradebook.write_marks(marks_file, roster, marks, most)
-    record = {"answers": answers, "shown": shown, "entered": entered, "roster_columns": roster.columns}
+    versions = [version for version in record.get("shown", []) if version != shown] + [shown]
+    record = {"answers": answers, "shown": versions, "entered": entered, "roster_columns": roster.columns}
     store(record_file, record)
     handed_in = {student: papers[student] for student in answers}
     pages.write_pages(assignment, pages.Results(first_key, most, handed_in, answers, marks), notes)

@@ -75,7 +75,7 @@ def scaling(rng: np.random.Generator) -> Problem | None:
     steps = [
         Step(
             "spreads",
-            "What is the standard deviation of the bills, and of the masses? Divide by n = 4, not by n - 1.",
+            "What are the standard deviations of bill and mass? Divide by n = 4, not by n - 1.",
             "means, spreads = train.mean(axis=0), train.std(axis=0)",
             "Subtract the column's mean, square the results, take their mean, and take the root.",
         ),

@@ -52,7 +52,7 @@ STEPS = [
     ),
     Step(
         "weighted_vote",
-        "If the same voters have weights 1/d, what is each class's total, and which wins?",
+        "With votes worth 1/d, what is each class's total, and which wins?",
         """
         weighted_vote = {"Red": 0.0, "Blue": 0.0}
         for name in voters:

@@ -231,6 +231,25 @@ def test_the_instructors_entries_survive_later_runs_and_end_when_emptied(week, i
     assert marks(week)[B]["regression"] == "1"
 
 
+def test_a_spreadsheet_that_is_left_open_does_not_bring_back_its_old_marks(week, inbox):
+    for student in (A, B, C):
+        hand_in(inbox / f"{student}.ipynb", solved(week, student, q6a="-1"))
+    mark(week, inbox)
+    hand_in(inbox / f"{C}.ipynb", solved(week, C))
+    left_open = (week / "marks.csv").read_bytes()
+    for students in ([A, B], [C], []):
+        (week / "marks.csv").write_bytes(left_open)
+        for student in students:
+            enter(week, student, "written", "2")
+        left_open = (week / "marks.csv").read_bytes()
+        mark(week, inbox)
+    assert [marks(week)[student]["total"] for student in (A, B, C)] == ["29", "29", "30"]
+    assert not listed(week, Note.ENTERED)
+    enter(week, C, "total", "28")  # a penalty that happens to give an earlier total
+    mark(week, inbox)
+    assert marks(week)[C]["total"] == "28"
+
+
 def test_marks_saved_by_a_spreadsheet_keep_their_entries_and_regain_their_zeros(week, inbox):
     hand_in(inbox / "a.ipynb", solved(week, A))
     mark(week, inbox)
