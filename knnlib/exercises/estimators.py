@@ -3,6 +3,7 @@
 from typing import Any
 
 from sklearn.base import BaseEstimator, is_classifier
+from sklearn.compose import ColumnTransformer
 from sklearn.model_selection import GridSearchCV, ParameterGrid, check_cv
 from sklearn.pipeline import Pipeline
 
@@ -11,7 +12,7 @@ from knnlib.exercises.feedback import UNFINISHED, Fault
 from knnlib.exercises.values import plain, show
 
 # Settings that change the speed or the reports, but not what the model predicts.
-_HARMLESS = {"algorithm", "leaf_size", "n_jobs", "copy", "verbose"}
+_HARMLESS = {"algorithm", "leaf_size", "n_jobs", "copy", "verbose", "sparse_output", "sparse_threshold"}
 _METRICS = {
     "minkowski": None,
     "euclidean": "euclidean",
@@ -57,6 +58,8 @@ def _outline(model: Any) -> dict[str, str]:
     searched = _searched(search, steps) if search else {}
     for prefix, step in steps.items():
         settings = step.get_params(deep=False)
+        if isinstance(step, ColumnTransformer):
+            outline |= _by_column(settings.pop("transformers"))
         if settings.get("metric") in list(_METRICS) and "p" in settings:  # one metric has several spellings
             metric, p = settings.pop("metric"), settings.pop("p")
             power = searched.get(prefix + "p") or show(plain(p)).removesuffix(".0")
@@ -79,6 +82,20 @@ def _outline(model: Any) -> dict[str, str]:
             raise Unusable("`cv` is the number of folds: a whole number from 2 upwards.") from None
         outline["`refit`"] = show(search.refit)
     return outline | _training(getattr(model, "best_estimator_", model))
+
+
+def _by_column(transformers: Any) -> dict[str, str]:
+    """The outline of what a `ColumnTransformer` does to each column, however the columns are grouped."""
+    if not isinstance(transformers, list) or not all(
+        isinstance(entry, tuple | list) and len(entry) == 3 and isinstance(entry[2], list)
+        for entry in transformers
+    ):
+        raise Unusable("`ColumnTransformer` takes a list of (name, step, list of columns).")
+    steps = {str(column): step for _, step, columns in transformers for column in columns}
+    outline = {"the columns that it uses": ", ".join(sorted(steps))}
+    for column, step in steps.items():
+        outline |= {f"{part} for `{column}`": words for part, words in _outline(step).items()}
+    return outline
 
 
 def _training(model: Any) -> dict[str, str]:

@@ -63,26 +63,27 @@ def features_of(table: Table, source: Source) -> tuple[pd.DataFrame, NDArray]:
 
 def as_written(source: Source) -> pd.DataFrame:
     """A file's cells by line, broken rows too. A column holds numbers only if they save as they were read."""
-    cells = pd.DataFrame(
-        {name: column.cells.tolist() for name, column in source.columns.items()}, source.lines, dtype=object
-    )
+    ignored = (Skip.BLANK, Skip.ABOVE, Skip.HEADER)
     broken = {
         line: dict(zip(source.titles, row, strict=False))
         for line, (reason, row) in source.skipped.items()
-        if reason not in (Skip.BLANK, Skip.ABOVE, Skip.HEADER)
+        if reason not in ignored
     }
-    cells = pd.concat([cells, pd.DataFrame(broken.values(), list(broken), cells.columns, dtype=object)])
-    return pd.DataFrame({name: _typed(column) for name, column in cells.sort_index().fillna("").items()})
+    columns = {
+        name: _typed(column.cells.tolist() + [row.get(name, "") for row in broken.values()])
+        for name, column in source.columns.items()
+    }
+    return pd.DataFrame(columns, [*source.lines, *broken], dtype=object).sort_index()
 
 
-def _typed(cells: pd.Series) -> pd.Series:
+def _typed(cells: list[str]) -> list:
     texts = set(cells) - {""}
     values: dict[str, Any] = {
         text: int(text) if re.fullmatch(r"-?\d{1,18}", text) else number(text) for text in texts
     }
     if any(str(value) != text or text == "nan" for text, value in values.items()):
         values = {text: unguard(text) for text in texts}
-    return pd.Series([values.get(cell) for cell in cells], cells.index, dtype=object)
+    return [values.get(cell) for cell in cells]
 
 
 def _read_like(table: Table, sheet: Sheet, decimal: str | None, missing: Any) -> Source:

@@ -2,7 +2,11 @@ from functools import cache
 
 import numpy as np
 import pytest
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from knnlib import read_table, run_study, widgets
 from knnlib.exercises import grade, solution
@@ -67,6 +71,21 @@ def test_a_full_clutch_is_predicted_for_every_test_row():
     assert set(study.predicted) == {"Yes"}
     assert study.score == study.baseline
     assert "pass measure='balanced accuracy'" in str(study)
+
+
+def test_the_pipeline_is_marked_by_what_it_does_to_each_column():
+    def marked(for_numbers, numbers):
+        steps = [
+            ("a", OneHotEncoder(handle_unknown="ignore", sparse_output=False), ["town"]),
+            ("b", for_numbers, numbers),
+        ]
+        return grade("mixed_pipeline", make_pipeline(ColumnTransformer(steps), KNeighborsRegressor(7)))
+
+    right = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    assert marked(right, ["age", "area"])
+    assert "the columns that it uses" in marked(right, ["age"]).message
+    assert "their order for `area`" in marked(StandardScaler(), ["area", "age"]).message
+    assert "list of columns" in marked(right, "age").message
 
 
 def test_a_wrong_recall_is_told_where_to_look():

@@ -110,6 +110,13 @@ EXERCISES = [
             ]
             model = make_pipeline(ColumnTransformer(steps), KNeighborsRegressor(n_neighbors=7))
         """,
+        also=[
+            Edit(
+                'OneHotEncoder(handle_unknown="ignore")',
+                'make_pipeline(SimpleImputer(strategy="most_frequent"), '
+                'OneHotEncoder(handle_unknown="ignore"))',
+            )
+        ],
         mistakes={
             "`SimpleImputer` fills in the mean unless you ask for the median.": Edit('strategy="median"', ""),
             'a new town would stop the prediction. Pass `handle_unknown="ignore"`.': Edit(
