@@ -7,6 +7,7 @@ import pandas as pd
 from knnlib.study.preparing import KNNPipeline
 from knnlib.tables import PENGUINS, Table
 
+# Before scikit-learn 1.9, a search without a tree fails on text labels with the Manhattan distance.
 _PIPELINE = """\
 # The same model in scikit-learn alone. Where distances or votes tie, it may decide otherwise.
 from sklearn.compose import ColumnTransformer
@@ -26,7 +27,7 @@ for_categories = make_pipeline(
 pipeline = make_pipeline(
     ColumnTransformer([("numbers", for_numbers, numbers), ("categories", for_categories, categories)]),
     FunctionTransformer(lambda columns: columns * stretch),
-    {kind}(n_neighbors={model.k}, metric={model.metric!r}, weights={model.weights!r}),
+    {kind}({model.k}, metric={model.metric!r}, weights={model.weights!r}, algorithm="ball_tree"),
 )
 X_train, y_train, X_test = table.X.iloc[study.stored], table.y[study.stored], table.X.iloc[study.test]
 pipeline.fit(X_train, y_train)
