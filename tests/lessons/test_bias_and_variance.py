@@ -28,8 +28,8 @@ def three_maps(k):
 
 def claims():
     best = {level: error_parts(level).curves[0].argmin() + 1 for level in (0, 1, 1.5)}
-    yield f"slider at 1, the error is lowest at k = {best[1]}"
-    yield f"at 1.5 the best k is {best[1.5]}, and with no noise it is {best[0]}"
+    yield f"slider at 1, the error is lowest near k = {best[1]}"
+    yield f"at 1.5 the best k is about {best[1.5]}, and with no noise it is {best[0]}"
     yield "The maps disagree on {:.0%} of the square, and are all wrong together on only {:.0%}".format(
         *three_maps(1)
     )

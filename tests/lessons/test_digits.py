@@ -73,7 +73,7 @@ def claims():
 
     once, twice = (readings(3, shift)[0] != TRUTH for shift in (1, 2))
     assert once[13] and not wrong[13] and twice[:25].sum() > 20
-    yield f"a shift of 1 spoils {once[:25].sum()} of the 25"
+    yield f"shift of 1, the model misreads {once[:25].sum()} of the 25"
 
 
 def strokes(digit):

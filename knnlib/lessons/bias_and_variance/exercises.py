@@ -15,7 +15,7 @@ _OTHER_WORDS = {
 _MISREADINGS = {
     (0, "variance"): "map 1 is not chasing single points. It ignores a whole group of them.",
     (0, "neither"): "map 1 is tidy, but see which colour lies under the cluster of Blue points.",
-    (1, "variance"): "map 2 winds, but so do its classes. Each bend has many points behind it.",
+    (1, "variance"): "map 2 winds, but so do its classes. Each bend follows many points.",
     (1, "bias"): "map 2 has only a few points on the wrong colour, at the edges of the arms.",
     (2, "bias"): "map 3 loses no group: every point lies on its own colour. Look at the islands.",
     (
@@ -120,7 +120,7 @@ EXERCISES = [
             "you divided by the number of maps. Divide by the number of places.": Edit(
                 "/ places", "/ len(maps)"
             ),
-            "only two of the maps are compared. Any one of them may be the odd one out.": OneOf(
+            "only two of the maps are compared. Any one of them may be the one that differs.": OneOf(
                 Edit("in maps]", "in maps[:2]]"), Edit("in maps]", "in (maps[0], maps[-1])]")
             ),
             "you compared the labels within each map. Compare the maps at each place.": lambda maps: np.mean(
@@ -232,7 +232,7 @@ EXERCISES = [
     ),
     Question(
         "what_cures_noise",
-        question="You collect far more training points, with the same features, and choose k afresh. "
+        question="You collect far more training points, with the same features, and choose k again. "
         "Which part of the squared error stays as it was?",
         options={
             "The squared bias": "With more points, the neighbours lie closer to the query, so the "

@@ -156,6 +156,9 @@ EXERCISES = [
             "the two numbers have changed places. In `SelectKBest`, `k` counts columns.": Edit(
                 "k=3), KNeighborsClassifier(n_neighbors=15", "k=15), KNeighborsClassifier(n_neighbors=3"
             ),
+            "`SelectKBest` still keeps its default of 10 columns. Give the number by name: `k=3`.": Edit(
+                "SelectKBest(k=3)", "SelectKBest()"
+            ),
             "every column is kept. Put `SelectKBest` between the scaler and the classifier.": Edit(
                 "SelectKBest(k=3), ", ""
             ),
@@ -172,11 +175,10 @@ EXERCISES = [
         question="A table has 2 useful columns and 100 columns of junk. What does standardising do "
         "about the junk?",
         options={
-            "It shrinks the junk columns, as they are unrelated to the labels": "Standardising "
-            "never looks at "
-            "the labels. It treats a junk column like any other.",
-            "It gives each junk column as much say as a useful one": "Every column gets a standard deviation "
-            "of 1, so the junk has 100 shares of the squared distance, against 2.",
+            "It shrinks the junk columns, as they are unrelated to the labels": "Standardising never "
+            "looks at the labels. It treats a junk column like any other.",
+            "It makes each junk column count as much as a useful one": "Every column gets a standard "
+            "deviation of 1. So 100 junk columns make up nearly all of the squared distance.",
             "It makes the junk columns cancel each other out": "Gaps are squared before they are added, so "
             "none can cancel another.",
         },

@@ -144,14 +144,14 @@ EXERCISES = [
             "no point in it can be near enough.",
             "They differ for queries near a cut": "Near a cut the tree opens the box on the other side too. "
             "That costs time, and loses no neighbour.",
-            "They are always the same": "Every skipped point is provably farther than the k-th neighbour. "
+            "They are always the same": "Every skipped point is certainly farther than the k-th neighbour. "
             "The tree changes the cost, never the answer.",
         },
         right="c",
     ),
     Question(
         "too_slow",
-        question="You have ten million rows of 300 features, none redundant, and a scan is too slow. "
+        question="You have ten million rows of 300 features that vary separately. A scan is too slow. "
         "A missed neighbour now and then would do no harm. What do you try?",
         options={
             "An approximate index": "It trades the rare miss, which you can afford, for speed. Check it "

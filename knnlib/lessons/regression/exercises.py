@@ -178,16 +178,15 @@ EXERCISES = [
     ),
     Question(
         "beyond_the_data",
-        question="A kNN model predicts rent from floor area. Its training flats have 30 to 120 "
-        "square metres, "
-        "and rent rises steadily with area. At k = 5, what does it predict for 300 square metres?",
+        question="A kNN model predicts rent from floor area. It is trained on homes of 30 to 120 square "
+        "metres, and rent rises steadily with area. At k = 5, what does it predict for 300 square metres?",
         options={
             "Far more than any rent that it has seen": "A straight line would. A mean can never be "
             "higher than the highest of the targets that go into it.",
-            "The mean rent of all the flats": "Only the 5 nearest count, however far away they are.",
-            "The mean rent of the five largest flats": "They are the nearest five for every query beyond "
+            "The mean rent of all the homes": "Only the 5 nearest count, however far away they are.",
+            "The mean rent of the five largest homes": "They are the nearest five for every query beyond "
             "120, so the prediction is flat out there.",
-            "Nothing, since no flat is near": "Some flats are always the nearest. kNN answers, and gives "
+            "Nothing, since no home is near": "Some homes are always the nearest. kNN answers, and gives "
             "no warning that they are far away.",
         },
         right="c",

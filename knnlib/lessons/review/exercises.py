@@ -8,7 +8,7 @@ _NOT_THIS = {
     "training": "you misread the score. It is taken on the test rows.",
     "guess": "you missed the search. Several values of k are tried.",
     "even": "you missed `odd_ks`. Only odd values of k are tried.",
-    "cost": "you overrated the size. So few rows are quickly scanned.",
+    "cost": "you suspected the cost, but so few rows are quickly scanned.",
     "leakage": "you suspected the features, but the test rows have no part in preparing them.",
     "tuning": "you suspected the choice of k, but no test row has a part in it.",
     "baseline": "you suspected the baseline, but always naming the commonest class would score far lower.",
@@ -34,19 +34,19 @@ EXERCISES = [
         "With weights of 1/d, each training row decides its own label. Score `X_test` and `y_test` instead.",
         scaling="you missed `standardize=True`. The features are scaled.",
         guess="you missed `loo_curve`. It chose k, on the training rows.",
-        even="you overlooked the weights. Sums of 1/d hardly ever tie, whatever k is.",
-        cost="you overrated the size. A few hundred rows cost next to nothing.",
+        even="you missed the weights. Sums of 1/d hardly ever tie, whatever k is.",
+        cost="you suspected the cost, but a few hundred rows are quickly scanned.",
     ),
     _flaw(
         "analysis_2",
         "cost",
-        "The score is sound. Count the work in the plan that follows it.",
+        "The score is fair. Count the work in the plan that follows it.",
         "The archive is 60 million rows of 64 numbers: about 30 gigabytes, all of it scanned for every "
         "query.",
         scaling="you expected scaling everywhere. Pixels share one unit, and do better without it.",
         training="you misread the score. It is taken on `X_test`.",
         guess="you missed `loo_curve`, which chose k.",
-        even="you counted on two classes. With ten, no choice of k rules out ties.",
+        even="you assumed two classes. There are ten, so an odd k can tie too.",
     ),
     _flaw(
         "analysis_3",
@@ -56,18 +56,18 @@ EXERCISES = [
         "Add `standardize=True` twice.",
         training="you misread the rows. The `return` line scores the test set.",
         guess="you blamed k, but leave-one-out chose it. No k does well here.",
-        even="you counted on two classes. There are three, and ties do not explain so poor a score.",
-        cost="you overrated the size. There are 178 wines.",
+        even="you assumed two classes. There are three, and ties do not explain so poor a score.",
+        cost="you suspected the cost, but there are only 178 wines.",
     ),
     _flaw(
         "analysis_4",
         "even",
-        "There are two classes. Look at the values of k on offer.",
-        "scikit-learn gives each tie to the label first in the alphabet, here benign. Offer odd values of k.",
+        "There are two classes. Look at the values of k that are tried.",
+        "scikit-learn gives each tie to the label first in the alphabet, here benign. Try odd values of k.",
         scaling="you missed `StandardScaler`, which standardises inside the model.",
         training="you misread the score. The search uses the training rows, and the score the test rows.",
         guess="you missed the search, which tries several values of k. Look at which ones.",
-        cost="you overrated the size. There are 569 rows.",
+        cost="you suspected the cost, but there are only 569 rows.",
     ),
     _flaw(
         "analysis_5",
@@ -75,10 +75,10 @@ EXERCISES = [
         "Where does k come from, and what was it compared with?",
         "The square root of n is only a first guess. Leave-one-out picks a smaller, better k, as in "
         "analysis 2.",
-        scaling="you expected scaling. The pixels have one unit, so they rightly go without.",
+        scaling="you expected scaling. The pixels have one unit, so they do not need it.",
         training="you misread the `return` line, which scores the test rows.",
-        even="you counted on two classes. There are ten, so no k rules out ties.",
-        cost="you overrated the size. Fewer than 2,000 images are quickly scanned.",
+        even="you assumed two classes. There are ten, so an odd k can tie too.",
+        cost="you suspected the cost, but fewer than 2,000 images are quickly scanned.",
     ),
     _flaw(
         "analysis_6",
@@ -109,7 +109,7 @@ EXERCISES = [
             answer = {"Red": 1 / 1, "Blue": 1 / 2 + 1 / 4}
         """,
         mistakes={
-            "you counted heads. Add up 1/d for each class.": {"Red": 1, "Blue": 2},
+            "you counted the neighbours. Add up 1/d for each class.": {"Red": 1, "Blue": 2},
             "you used the Euclidean distance. Add the gaps, without squaring.": {
                 "Red": 1,
                 "Blue": 2**-0.5 + 8**-0.5,
@@ -130,14 +130,14 @@ EXERCISES = [
         solution='answer = "decision tree"',
         synonyms={"tree": "decision tree", "forest": "random forest"},
         mistakes={
-            "you stopped at a large k. At a small one, kNN is level with the forest.": "random forest",
-            "you stopped at a large k. At a small one, kNN is well ahead of the SVM.": "SVM",
+            "you did not try every k. At some small ones, kNN is as good as the forest.": "random forest",
+            "you did not try every k. At a small one, kNN is well ahead of the SVM.": "SVM",
             "that one cannot draw a checkerboard at all. Look at its map.": OneOf(
                 "logistic regression", "naive Bayes"
             ),
         },
         hints=["Choose the checkerboard, and find the k at which kNN does best. Then go through the rivals."],
-        why="The tree's questions cut along the axes, and so does the board: its assumption is right.",
+        why="A tree's borders run straight across or straight up, and so do the board's.",
     ),
     Function(
         "choose_k",
