@@ -31,6 +31,7 @@ def claims():
     yield f"the {len(datasets.penguins()[1])} real penguins"
 
     weights, masses = [1 / 2, 1 / 5, 1 / 10], [3900, 4500, 3600]
+    yield "here {}, {} and {}".format(*weights)
     top = " + ".join(f"{weight} \\times {mass}" for weight, mass in zip(weights, masses, strict=True))
     yield f"{{{top}}}{{{' + '.join(map(str, weights))}}} = {np.average(masses, weights=weights):g}"
     assert X.max() < 10
