@@ -37,7 +37,7 @@ def model_fault(exercise: Model, model: Any) -> Fault | None:
         return None
     part = next(part for part in right if given.get(part) != right[part])
     if part not in given:
-        return Fault("It is put together rightly, but not fitted yet. Call its `fit` on the training rows.")
+        return Fault("It is built correctly, but not fitted yet. Call its `fit` on the training rows.")
     evidence = {"Yours": given[part], "Asked for": right[part]}
     for cause, wrong in exercise.wrong_answers():
         if _meets(given, _outline(wrong)):

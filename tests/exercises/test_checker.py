@@ -161,8 +161,8 @@ def counts_a_set(labels, distances, k):
         ("vote_weights", lambda distances: 1 / distances, "dividing by zero"),
         ("vote_weights", lambda distances: [1 / d for d in distances], "dividing by zero"),
         ("vote_weights", lambda distances: [1 / d**2 for d in distances], "1/d²"),
-        ("standardise", lambda train, rows: (rows - train.mean(0)) / train.var(0), "variance"),
-        ("standardise", lambda train, rows: (rows - rows.mean(0)) / rows.std(0), "their own statistics"),
+        ("standardise", lambda train, rows: (rows - train.mean(0)) / train.var(0), "not `var`"),
+        ("standardise", lambda train, rows: (rows - rows.mean(0)) / rows.std(0), "its own mean"),
         ("standardise", lambda train, r: ((r.T - r.mean(1)) / r.std(1)).T, "rows instead of columns"),
     ],
 )

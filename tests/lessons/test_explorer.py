@@ -13,6 +13,19 @@ def answer(number):
     return explorer
 
 
+def claims():
+    explorer = answer(3)
+    manhattan = explorer.model.kneighbors([explorer.query], 2)[0][0]
+    yield "puts Blue at {:g} and Red at {:g}".format(*manhattan)
+    explorer.controls["metric"].value = "euclidean"
+    yield f"Red is now at {explorer.model.explain(explorer.query).distances[0]:.2f}"
+    explorer = answer(4)
+    yield f"at most {list(explorer.y).count('Blue')} of the {explorer.model.k} votes"
+    explorer = answer(7)
+    right = np.sum(explorer.model.predict(explorer.X) == explorer.y)
+    yield f"{right} of the {len(explorer.y)} points are right"
+
+
 def test_a_tie_at_odd_k():
     assert (
         "Red 1, Blue 1, Gold 1: a tie, and Red wins as the tied class with the nearest" in answer(1).caption

@@ -1,5 +1,8 @@
+import re
 from functools import cache
+from importlib.resources import files
 
+import nbformat
 import numpy as np
 import pytest
 from sklearn.model_selection import train_test_split
@@ -7,6 +10,7 @@ from sklearn.model_selection import train_test_split
 from knnlib import KNNClassifier, datasets, loo_curve, widgets
 from knnlib.lessons.leave_one_out import facts
 from tests.lessons.counting import answers, answers_by_k, sentences
+from tests.refresh_notebooks import NOTEBOOKS
 
 
 def right_by_k(X, y, queries=None, **search):
@@ -31,6 +35,15 @@ def claims():
     [level] = set(mean[7 - 1 :].round(2))
     assert mean[0] < mean[7 - 1 :].min()
     yield f"flat, near {level}. So for these blobs, any k from about 7 to {len(mean)}"
+
+
+def test_the_functions_to_read_are_where_the_lesson_says():
+    cells = nbformat.read(NOTEBOOKS / "06_leave_one_out.ipynb", as_version=4).cells
+    table = re.findall(r"^\| `(\w+\.py)` \|([^|]+)", "\n".join(cell.source for cell in cells), re.MULTILINE)
+    assert table
+    for file, names in table:
+        defined = re.findall(r"def (\w+)\(", files("knnlib").joinpath(file).read_text("utf-8"))
+        assert set(re.findall(r"\w+", names)) <= set(defined), file
 
 
 def test_the_peaks_of_the_samples_are_optimistic():

@@ -70,3 +70,8 @@ def test_words_in_bold_are_in_the_glossary(path):
     within_sentences = re.findall(r"(?<=\w )\*\*([\w%][\w% -]{2,})\*\*", text)
     assert within_sentences or path.stem.endswith(("_review", "_project"))
     assert not [term for term in within_sentences if term.lower().removesuffix("s") not in glossary]
+
+
+def test_the_glossary_has_each_term_once():
+    terms = re.findall(r"^\| \*\*(.+?)\*\*", prose(GLOSSARY), re.MULTILINE)
+    assert terms and len(terms) == len(set(terms))

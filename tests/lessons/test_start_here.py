@@ -1,5 +1,5 @@
 from knnlib import datasets, widgets
-from tests.lessons.counting import answers_by_k, sentences, totals
+from tests.lessons.counting import answers, answers_by_k, sentences, totals
 
 X, y = datasets.penguins(datasets.BILL)
 OUR_PENGUIN = (42.5, 17)
@@ -12,6 +12,12 @@ def claims():
     yield f"{found[0]} up to k = {last} and {found[-1]} from k = {last + 1}"
     yield f"the colour of the winner: {found[4]}"
     yield f"the {len(y)} penguins"
+    flippers, species = datasets.penguins(["flipper length (mm)", "bill length (mm)"])
+    colours = [
+        {"Chinstrap": "blue", "Gentoo": "gold"}[answers(flippers, species, [(204, 44)], k)[0]]
+        for k in (15, 1)
+    ]
+    yield "turns from {} to {}".format(*colours)
 
 
 def test_k_does_not_matter_amid_the_gentoos():

@@ -5,7 +5,7 @@ import pytest
 from sklearn.model_selection import train_test_split
 
 from knnlib import KNNClassifier, datasets, widgets
-from knnlib.exercises import solution
+from knnlib.exercises import grade, solution
 from knnlib.lessons.voronoi import facts
 from tests.lessons.counting import answers_by_k, sentences, totals
 
@@ -24,9 +24,15 @@ def island_totals(k, weights="uniform"):
     return totals(points, labels, points[stray] + [0.05, 0], k, weights)
 
 
+def held_out_penguins():
+    X, y = datasets.penguins(datasets.BILL)
+    _, test, _, truth = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
+    return test, truth
+
+
 def claims():
     outvoted = next(k for k in range(1, 16) if next(iter(island_totals(k))) == "Red")
-    yield f"At k = {outvoted} the wrong point is outvoted"
+    yield f"At k = {outvoted} the wrong point loses the vote"
     yield "at k = 7 it loses {Red} to {Blue}".format(**island_totals(7))
     assert found("Gold")[25] == 0 < found("Blue")[25]
     gold = np.sum(facts.stripe_and_patch()[1] == "Gold")
@@ -38,6 +44,7 @@ def claims():
     wrong = np.mean((points[:, 1] > datasets.true_border(points[:, 0])) != (labels == "Red"))
     assert round(1 / wrong) == 7
     yield "about one label in seven is wrong"
+    yield f"although {np.sum(held_out_penguins()[1] == 'Chinstrap')} test birds are Chinstraps"
 
 
 @pytest.mark.parametrize(("weights", "form"), [("uniform", "d"), ("distance", ".3f")])
@@ -82,7 +89,8 @@ def test_small_k_varies_far_more_and_large_k_cuts_off_the_wave():
 
 
 def test_weights_bring_some_chinstraps_back():
-    X, y = datasets.penguins(datasets.BILL)
-    _, test, _, truth = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
-    said = solution("weighted_pipeline").predict(test) == "Chinstrap"
+    test, truth = held_out_penguins()
+    model = solution("weighted_pipeline")
+    said = model.predict(test) == "Chinstrap"
+    assert f"says Chinstrap {said.sum()} times" in grade("weighted_pipeline", model).message
     assert 0 < np.sum(said & (truth == "Chinstrap")) < np.sum(truth == "Chinstrap")

@@ -24,7 +24,7 @@ EXERCISES = [
             "Subtract feature by feature. There are three gaps.",
             "Square each gap, add the three squares, and take the square root of the total.",
         ],
-        why="A third feature is one more square under the root. The same recipe serves any number of them.",
+        why="A third feature is one more square under the root. This works for any number of features.",
     ),
     Value(
         "manhattan_by_hand",

@@ -143,6 +143,11 @@ EXERCISES = [
             gain = round(len(X) * (curve.best_score - curve.scores[0]))  # training accuracy peaks at k = 1
             answer = [curve.best_k, gain]
         """,
+        otherwise=lambda given: (
+            "Your k is right. For the second number, use the leave-one-out count at both values of k."
+            if given[0] == 7
+            else "That k is not the peak. Look for the diamond on the solid curve."
+        ),
         mistakes={
             "that is the k that training accuracy chooses. Give the peak of the solid curve.": lambda: [1, 0],
             "that is the whole count at the peak. Subtract the count at k = 1.": lambda: [7, _rings_right(7)],
@@ -156,7 +161,7 @@ EXERCISES = [
             "The solid curve is leave-one-out, and the dashed one training accuracy. Where does each peak?",
             "Move the slider to each of those two k, and read how many points leave-one-out gets right.",
         ],
-        why="The peak's neighbours are nearly as good. What matters is to stay off the slopes at either end.",
+        why="Values of k near the peak are nearly as good. Just avoid a k that is far too small or large.",
     ),
     Function(
         "leave_one_out",
@@ -236,7 +241,7 @@ EXERCISES = [
             "nothing is standardised, so the column with the largest numbers decides.": Edit(
                 "(rows - mean) / spread", "rows"
             ),
-            "the queries are scaled by their own statistics. Use those of `train` for both tables.": Edit(
+            "the queries are scaled by their own means and spreads. Use those of `train`.": Edit(
                 "standardise(train, queries)", "standardise(queries, queries)"
             ),
             "the training rows are standardised, but the queries are not. (Overwriting `train` with its "

@@ -39,19 +39,17 @@ EXERCISES = [
         solution="""
             train, query = [1, 5, 7, 9, 13], 17
             mean = sum(train) / len(train)  # 7
-            variance = sum((x - mean) ** 2 for x in train) / len(train)  # 16
-            answer = (query - mean) / variance**0.5
+            mean_square = sum((x - mean) ** 2 for x in train) / len(train)  # 16
+            answer = (query - mean) / mean_square**0.5
         """,
         also=[Edit("in train) / len(train)", "in train) / (len(train) - 1)")],
         mistakes={
-            "dividing by the variance. Divide by its square root, the standard deviation.": OneOf(
-                10 / 16, 10 / 20
-            ),
+            "no square root. It is the last step in finding the standard deviation.": OneOf(10 / 16, 10 / 20),
             "the gaps from the mean were averaged without squaring. Square, average, take the root.": 10
             / 3.2,
             "the mean was not subtracted.": Edit("(query - mean)", "query"),
             "you subtracted the mean, but did not divide by the standard deviation.": Edit(
-                " / variance**0.5", ""
+                " / mean_square**0.5", ""
             ),
             "the query went into the mean and the spread. They come from the training values alone.": Edit(
                 "13], 17", "13, 17], 17"
@@ -95,7 +93,7 @@ EXERCISES = [
             ),
         },
         hints=["Untick the box, set k to 5, and read the sentence under the picture at each stop."],
-        why="Such a factor is easily met: metres against centimetres is 100, kilograms against grams 1,000.",
+        why="Such factors are common. From metres to centimetres is 100, and from kilograms to grams 1,000.",
     ),
     Function(
         "standardise",
@@ -114,7 +112,7 @@ EXERCISES = [
         ],
         generate=lambda dice: (dice.points(dice.size), dice.points(dice.integer(1, 3))),
         mistakes={
-            "dividing by the variance. Divide by its square root, the standard deviation.": _either_spread(
+            "dividing by the square of the standard deviation. Use `std`, not `var`.": _either_spread(
                 lambda train, rows, ddof: _scaled(rows, train, power=2, ddof=ddof)
             ),
             "scaling rows instead of columns. A feature is a column, so use `axis=0`.": OneOf(
@@ -122,8 +120,8 @@ EXERCISES = [
                 lambda train, rows: _scaled(rows, train, axis=1),
                 lambda train, rows: (np.array(rows) - np.mean(train, axis=1)) / np.std(train, axis=1),
             ),
-            "the queries are scaled by their own statistics. Take the mean and the spread from `train`, so "
-            "that both tables are measured with one ruler.": _either_spread(
+            "`rows` is scaled by its own mean and spread. Take them from `train`, so that both tables are "
+            "scaled in the same way.": _either_spread(
                 lambda train, rows, ddof: _scaled(rows, rows, ddof=ddof)
             ),
             "`rows` went into the mean and the spread. They come from `train` alone.": _either_spread(
@@ -159,7 +157,7 @@ EXERCISES = [
             "Before dividing, `spread[spread == 0] = 1` sets the spread of each constant column to 1.",
         ],
         why="`standardise(train, train)` scales the training rows and `standardise(train, queries)` the "
-        "queries, both with the same ruler.",
+        "queries, both in the same way.",
     ),
     Model(
         "manhattan_pipeline",
@@ -194,7 +192,7 @@ EXERCISES = [
             "favour the more useful feature.",
             "Body mass, unless the metric is Manhattan": "Manhattan adds 300 g and 10 mm as 300 + 10. It "
             "needs scaling as well.",
-            "Body mass, with Euclidean and Manhattan alike": "Its gaps are far larger numbers, merely "
+            "Body mass, with Euclidean and Manhattan alike": "Its gaps are far larger numbers, only "
             "because of its unit. In tonnes it would hardly count at all.",
         },
         right="d",
@@ -203,9 +201,9 @@ EXERCISES = [
         "whose_statistics",
         question="Which mean and standard deviation should standardise the held-out rows?",
         options={
-            "Their own": "The same penguin would then get different numbers in different company, and a "
-            "single query has no spread at all.",
-            "Those of the training rows": "Both sets are then measured with one ruler, and the held-out "
+            "Their own": "A penguin's numbers would then depend on which other rows are held out. Also, "
+            "a single query has no spread at all.",
+            "Those of the training rows": "Both sets are then scaled in the same way, and the held-out "
             "rows stay as unseen as a future query.",
             "Those of all rows together": "The held-out rows would then help to build the model that they "
             "are meant to test. A future query cannot do that.",
@@ -220,7 +218,7 @@ EXERCISES = [
         question="Why can standardising make kNN worse on images of digits?",
         options={
             "It magnifies pixels that hardly ever vary": "All pixels already share one unit. Dividing an "
-            "almost blank pixel by its tiny spread turns a stray speck into a huge gap.",
+            "almost blank pixel by its tiny spread turns one small dot into a huge gap.",
             "It makes some values negative": "A distance uses only differences, and subtracting the same "
             "mean from every row changes none of them.",
             "It throws information away": "Nothing is lost: multiply by the spread and add the mean, and "

@@ -1,6 +1,7 @@
 """Exercises: Voronoi cells, overfitting and underfitting."""
 
 import math
+from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -60,7 +61,7 @@ EXERCISES = [
             "Raise k one step at a time with the arrow keys, and read the sentence under the picture.",
             "To see why, count the Gold points. How many Red votes does it take to beat them all?",
         ],
-        why="Against one rival, a class with m points can win no plain vote once k passes 2m.",
+        why="Gold has at most 8 votes. From k = 17, Red has at least 9 around the patch, and wins.",
     ),
     Function(
         "cell_counts",
@@ -96,6 +97,10 @@ EXERCISES = [
             "a cell with no queries in it is left out. Its count is 0.": OneOf(
                 Edit("return counts", "return [count for count in counts if count]"),
                 lambda points, queries: np.bincount(nearest(points, queries, k=1)[1][:, 0]),
+            ),
+            "the counts are in the order in which the cells were first met. Give one count for each point, "
+            "in the order of the points.": lambda points, queries: list(
+                Counter(nearest(points, queries, k=1)[1][:, 0]).values()
             ),
             "points and queries have changed places. Each query picks its nearest point.": Edit(
                 "(points, queries)", "(queries, points)"
@@ -139,7 +144,7 @@ EXERCISES = [
             "Start from the lesson's `Pipeline([...])`, and give `KNeighborsClassifier` two settings.",
             "Fit with `.fit(X_train, y_train)`. Count with `(model.predict(X_test) == 'Chinstrap').sum()`.",
         ],
-        why="Some of the Chinstraps come back. With weights, the distant neighbours count for little, so a "
+        why="It now says Chinstrap 16 times. With weights, the distant neighbours count for little, so a "
         "large k does less harm.",
     ),
     Question(

@@ -105,8 +105,8 @@ EXERCISES = [
             "There are two cases, and they concern the whole list: some distance is 0, or none is.",
             "`0 in distances` tells you which. Return a different list in each case.",
         ],
-        why="As d shrinks towards 0, its weight 1/d dwarfs all the others. The rule for 0 "
-        "carries that through.",
+        why="As d shrinks towards 0, its weight 1/d grows far beyond all the others. So at 0, "
+        "they do not count at all.",
     ),
     Function(
         "weighted_shares",
