@@ -21,6 +21,7 @@ _JOINED_ID = re.compile(r"\w{3}id$")  # customerid, but also "humid"
 _WORD_IN_ID = re.compile(r"(aid|acid|bid|grid|lipid|[lq]uid|oid|alid|olid|umid|rapid|hybrid|covid)$")
 _CONTACT = re.compile(r"(phone|mobile|\btel|\bfax|\bssn|\bisbn|\biban|account|serial)( ?(no|nr|number))?$")
 _COUNTER = re.compile(r"\b(no|nr|num|number|code|index|idx|row|key)$|^$|^unnamed|^level 0$|^column 1$")
+_ANSWER_WORDS = ("label", "class", "target", "outcome")
 _MEASURE = re.compile(r"\b(year|yr|age|month|week|day|hour|time|dose|rank)s?\b")
 
 
@@ -125,7 +126,8 @@ def summands(X: pd.DataFrame, y: NDArray) -> list[str]:
 def is_leak(feature: pd.Series, target: pd.Series, classes: bool) -> bool:
     """Whether a column is the target recoded, split into subtypes under a like name, or in another unit."""
     if settles(feature, target):
-        like_name = set(_words(str(feature.name))) & set(_words(str(target.name))) - {"column"}
+        target_words = {*_words(str(target.name)), *_ANSWER_WORDS} - {"column"}
+        like_name = target_words.intersection(_words(str(feature.name)))
         return settles(target, feature) or bool(like_name and feature.dtype == "category")
     if classes or feature.dtype == "category":
         return False

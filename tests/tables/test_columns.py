@@ -32,6 +32,7 @@ def with_column(name, values, target="kind", **options):
         ),
         ("label", [1] * 20 + [2] * 20, "the target under another name"),
         ("sub_kind", np.repeat(list("abcd"), 10), "the target under another name"),
+        ("label", np.repeat(list("abcd"), 10), "the target under another name"),
         ("year", range(1980, 2020), None),
         ("age", range(N), None),
         ("hr", np.arange(N) % 12, None),
