@@ -44,7 +44,12 @@ def list_settings(
     app: Sphinx, kind: str, name: str, thing: object, options: object, lines: list[str]
 ) -> None:
     """Keep a docstring's `setting: meaning` lines apart."""
-    lines[:] = [re.sub(r"^([a-z_]+): ", r"- `\1`: ", line) for line in lines]
+    in_setting = False
+    for at, line in enumerate(lines):
+        lines[at], starts = re.subn(r"^([a-z_]+): ", r"- `\1`: ", line)
+        if in_setting and line and not starts:
+            lines[at] = f"  {line.strip()}"
+        in_setting = bool(line and (starts or in_setting))
 
 
 def setup(app: Sphinx) -> None:

@@ -115,17 +115,18 @@ def control_html(control: Control) -> str:
 
 def limits(widget: Any, controls: list[Control], plan: Plan) -> str:
     """A note on how the figure differs from the notebook's."""
-    offered, said = {control.name: control for control in controls}, []
+    offered, said = {control.name for control in controls}, []
     if plan.places:
-        said.append("Here the star moves between the dashed rings.")
+        said.append("Here the star moves between the pink marks.")
     if "moves" in offered:
-        said.append("These moves were recorded.")
-    for name, control in getattr(widget, "controls", {}).items():
-        if name in offered and len(offered[name].values) < len(choices(control)):
-            said.append(f"Only some values of {escape(control.description)} are here.")
-        elif name not in offered and (getattr(control, "children", ()) or not hasattr(control, "children")):
-            said.append("Some controls are left out.")
-    return f'<p class="knn-note">{" ".join(dict.fromkeys(said))} For more, {RUN}.</p>' if said else ""
+        said.append("These moves were recorded in advance.")
+    own = getattr(widget, "controls", {})
+    if narrowed := [c.label for c in controls if len(c.values) < len(choices(own.get(c.name)))]:
+        said.append(f"Only some values of {escape(' and '.join(narrowed))} are here.")
+    # With no columns to choose among, the box for their menus is empty.
+    if any(name not in offered and getattr(control, "children", True) for name, control in own.items()):
+        said.append("Some controls are left out.")
+    return f'<p class="knn-note">{" ".join(said)} For more, {RUN}.</p>' if said else ""
 
 
 def figure(widget: Any, plan: Plan, site: Path) -> str:

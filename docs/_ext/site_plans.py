@@ -50,6 +50,7 @@ def draw(strokes: list[str], pad: Any) -> None:
 
 
 def study(app: Any, target: str = "Species", only: str = "", balance: bool = False) -> None:
+    app.selected_index = 0
     app.target.value, app.balance.value = target, balance
     if only:
         app.features.value = [only]
@@ -72,12 +73,10 @@ def leave(widget: Any) -> None:
 _STROKES = json.loads(Path(__file__).with_name("digit_strokes.json").read_text()) | {"Clear": []}
 _DRAWINGS = {"example": leave} | {name: partial(draw, strokes) for name, strokes in _STROKES.items()}
 _STUDIES = {
-    "the penguins, as the app opens": leave,
-    "untick all but the body mass": partial(study, only="Body Mass (g)"),
-    "target Clutch Completion": partial(study, target="Clutch Completion"),
-    "target Clutch Completion, tick balance classes": partial(
-        study, target="Clutch Completion", balance=True
-    ),
+    "opening the penguins": leave,
+    "unticking all but the body mass": partial(study, only="Body Mass (g)"),
+    "choosing the target Clutch Completion": partial(study, target="Clutch Completion"),
+    "the same, with balance classes ticked": partial(study, target="Clutch Completion", balance=True),
 }
 _ANSWERS = {
     "three blobs": leave,
@@ -110,11 +109,10 @@ PLANS = {
     "junk_columns": Plan([{"k": [1, 3, 5, 9, 15, 25]}]),
     "tree_search": Plan([{"k": [1, 2, 3, 5, 10, 15, 25]}], places=[(8, 5.3), (3.5, 2), (13.5, 4), (18, 7)]),
     "digit_neighbours": Plan([{"k": [1, 3, 5, 8]}]),
-    "digit_neighbours 2": Plan([{"k": FIXED}]),
-    "draw_digit": Plan([{"k": [1, 3, 8], "shift": [-1, 0, 1]}], moves=("draw", _DRAWINGS)),
+    "draw_digit": Plan([{"k": [1, 3, 8]}], moves=("choose what to draw", _DRAWINGS)),
     "alarm": Plan([{"k": FIXED}, {"threshold": FIXED, "day": FIXED}]),
-    "local_scale": Plan([{"k": [1, 3, 5, 10, 20]}], places=[(18, 58), (12, 8), (45, 55), (85, 15)]),
-    "own_data": Plan(moves=("run the study and open Result:", _STUDIES)),
+    "local_scale": Plan([{"k": [1, 3, 5, 10, 20]}], places=[(18, 58), (15, 15), (45, 55), (85, 15)]),
+    "own_data": Plan(moves=("Result after", _STUDIES)),
     "rivals": Plan([{"k": [1, 3, 5, 9, 15, 25]}]),
     "threshold_map": Plan([{"k": [1, 5, 15, 45]}]),
     "two_searches": Plan([{"k": [1, 3, 5, 8]}]),

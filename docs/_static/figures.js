@@ -89,7 +89,7 @@ function wake(figure) {
     now = smallest(recorded.filter((each) => each[control] === position), (each) => differing(each).length);
     const moved = differing(now).map((i) => `${controls[i].label}: ${controls[i].options[now[i]]}`);
     if (moved.length || control !== inUse) {
-      const notice = moved.length ? `The site lacks that combination, so it went back to ${moved.join("; ")}.` : "";
+      const notice = moved.length ? `The site has no picture of that, so this changed too (${moved.join("; ")}).` : "";
       figure.querySelector(".knn-moved").textContent = notice;
     }
     inUse = control;
