@@ -33,6 +33,9 @@ def build(docs, site, *options):
 def miniature(folder, **notebooks):
     """Build a course of just these notebooks, with warnings as errors."""
     shutil.copytree(DOCS, folder / "docs", ignore=shutil.ignore_patterns("*.md"))
+    shutil.copytree(DOCS.parent / "knnlib", folder / "knnlib", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(DOCS.parent / name, folder)
     index = "# Home\n## Run the course\n<a href='../knn_course.whl'>wheel</a>\n\n"
     index += "```{toctree}\n:glob:\n../notebooks/*\n```\n"
     (folder / "docs/index.md").write_text(index)
@@ -104,7 +107,7 @@ def test_a_sound_course_builds_without_a_warning(tmp_path):
     assert page.select("img")[-1]["height"] == "60"  # without the note on how to run the cell
     assert page.select_one(".stream").text.strip() == "as saved"
     [wheel] = (tmp_path / "build/site").glob("*.whl")
-    assert "knnlib/notebooks/00_start_here.ipynb" in ZipFile(wheel).namelist()
+    assert "knnlib/notebooks/a.ipynb" in ZipFile(wheel).namelist()
 
 
 @needs_sphinx

@@ -10,6 +10,7 @@ import pytest
 
 from knnlib import widgets
 from knnlib.exercises import grade
+from tests.test_site import needs_sphinx
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "docs/_ext"))
@@ -145,3 +146,28 @@ def test_the_marked_places_show_what_the_folds_describe():
 
     assert "Votes: 25 for Gentoo." in sentences("simple_explorer", 0, [25])[0]
     assert float(sentences("local_scale", 0, [5])[0].split()[-1].rstrip(".")) == pytest.approx(1, abs=0.35)
+
+
+def replayed(name):
+    """The sentence after each of a widget's recorded moves."""
+    from site_figures import view
+
+    widget, sentences = getattr(widgets, name)(), {}
+    for label, move in PLANS[name].moves[1].items():
+        move(widget)
+        sentences[label] = view(widget).caption
+    return sentences
+
+
+@needs_sphinx
+def test_the_recorded_drawings_are_read_as_what_they_are():
+    sentences = replayed("draw_digit")
+    assert all(sentences[digit].startswith(f"Read as {digit}.") for digit in "0123456789")
+    assert sentences["X"].startswith("Read as") and sentences["Clear"].startswith("Draw one digit")
+
+
+@needs_sphinx
+def test_each_recorded_study_shows_its_own_result():
+    opening, mass, clutch, balanced = replayed("own_data").values()
+    assert "'Species'" in opening and "1 feature," in mass and "attempt 2" in mass
+    assert "'Clutch Completion'" in clutch and "balanced" not in clutch and "balanced accuracy" in balanced

@@ -42,7 +42,7 @@ def view(widget: Any) -> View:
         if widget.screen.frame.get("failed"):
             raise RuntimeError(widget.caption)
         return View(opened(widget.png()), widget.alt, widget.size[0], widget.caption)
-    words = _words(widget.children[widget.selected_index or 1])  # the first page holds only the choices
+    words = _words(widget.children[widget.selected_index])
     return View(*unpacked(*widget._repr_mimebundle_()), "\n".join(filter(None, words)))
 
 
@@ -139,8 +139,8 @@ def figure(widget: Any, plan: Plan, site: Path) -> str:
     if isinstance(widget, Live):
         lifetime.close(widget)  # it goes on drawing, but no longer sends each frame to the client
         widget.rest(DENSITY)
-    else:
-        widget.selected_index = 1
+    for control in controls:
+        control.take(control.values[control.opening])
     picture, alt, width, caption = view(widget)
     note = limits(widget, controls, plan)
     data = json.dumps(recording(widget, controls, plan, site), separators=(",", ":")).replace("<", "\\u003c")

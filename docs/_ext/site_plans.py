@@ -22,7 +22,7 @@ class Plan:
 
     grids: each narrows some controls to the values listed, and adds every combination that is then left.
     places: where the star can go, besides where it starts. With `sideways`, only x counts.
-    moves: a label, and recorded moves to choose from. The first leaves the widget as it opens.
+    moves: a label, and recorded moves to choose from. The page opens on the first.
     clicked: the panel in which a click sets the main slider.
     """
 
@@ -73,7 +73,7 @@ def leave(widget: Any) -> None:
 _STROKES = json.loads(Path(__file__).with_name("digit_strokes.json").read_text()) | {"Clear": []}
 _DRAWINGS = {"example": leave} | {name: partial(draw, strokes) for name, strokes in _STROKES.items()}
 _STUDIES = {
-    "opening the penguins": leave,
+    "opening the penguins": study,
     "unticking all but the body mass": partial(study, only="Body Mass (g)"),
     "choosing the target Clutch Completion": partial(study, target="Clutch Completion"),
     "the same, with balance classes ticked": partial(study, target="Clutch Completion", balance=True),

@@ -5,14 +5,11 @@ from pathlib import Path
 from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
 
-import knnlib
-
-PROJECT = Path(knnlib.__file__).parent.parent
 PLACEHOLDER = "knn_course.whl"
 
 
 def build(app: Sphinx) -> None:
-    builder = WheelBuilder(str(PROJECT))
+    builder = WheelBuilder(str(app.srcdir))
     list(builder.build(directory=str(app.outdir), versions=["standard"], clean=True))
 
 
@@ -20,7 +17,7 @@ def name_it(app: Sphinx, name: str, source: list[str]) -> None:
     if name == app.config.root_doc:
         [wheel] = Path(app.outdir).glob("*.whl")
         source[0] = source[0].replace(PLACEHOLDER, wheel.name)
-        app.env.note_dependency(PROJECT / "pyproject.toml")  # for the version in that name
+        app.env.note_dependency(Path(app.srcdir, "pyproject.toml"))  # for the version in that name
 
 
 def setup(app: Sphinx) -> None:

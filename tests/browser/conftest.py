@@ -1,10 +1,11 @@
 import os
+import shutil
 from dataclasses import replace
 from importlib.util import find_spec
 
 import pytest
 
-from tests.browser.lab import chromium, find_chromium, jupyterlab
+from tests.browser.lab import LAPTOP, PATIENCE_MS, chromium, find_chromium, jupyterlab
 
 
 def needs(found, words):
@@ -33,3 +34,18 @@ def front(request, lab):
         return lab
     needs(find_spec("notebook"), "Notebook 7 is not installed.")
     return replace(lab, front_end="notebooks")
+
+
+@pytest.fixture(scope="module")
+def firefox():
+    program, driver = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
+    needs(program and driver and find_spec("selenium"), "Firefox, geckodriver or selenium is missing.")
+    from selenium import webdriver
+
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    options.add_argument("-headless")
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as running:
+        running.set_window_size(LAPTOP["width"], LAPTOP["height"] + 90)  # with the browser's own bars
+        running.set_script_timeout(PATIENCE_MS / 1000)
+        yield running

@@ -2,32 +2,13 @@
 
 import base64
 import io
-import shutil
-from importlib.util import find_spec
 
 import numpy as np
-import pytest
 from PIL import Image
 
 from knnlib import widgets
-from tests.browser.conftest import needs
-from tests.browser.lab import LAPTOP, PANEL, PATIENCE_MS
+from tests.browser.lab import PANEL, PATIENCE_MS
 from tests.driving import shown
-
-
-@pytest.fixture(scope="module")
-def firefox():
-    program, driver = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
-    needs(program and driver and find_spec("selenium"), "Firefox, geckodriver or selenium is missing.")
-    from selenium import webdriver
-
-    options = webdriver.FirefoxOptions()
-    options.binary_location = program
-    options.add_argument("-headless")
-    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as running:
-        running.set_window_size(LAPTOP["width"], LAPTOP["height"] + 90)  # with the browser's own bars
-        running.set_script_timeout(PATIENCE_MS / 1000)
-        yield running
 
 
 def test_a_lesson_from_shift_enter_to_a_restart(firefox, front):

@@ -196,3 +196,27 @@ def test_the_front_page_installs_the_course_from_the_site_itself(page, site):
     expect(command).to_contain_text(f"pip install {site}knn_course-")
     [address] = [word for word in command.inner_text().split() if word.endswith(".whl")]
     assert "knnlib/course/cli.py" in ZipFile(io.BytesIO(page.request.get(address).body())).namelist()
+
+
+def test_controls_and_questions_work_in_firefox(firefox, site):
+    from selenium.webdriver import ActionChains, Keys
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    def says(**settings):
+        sentence = widgets.six_points(**settings).caption
+        WebDriverWait(firefox, 20).until(lambda _: part(".knn-caption span").text == sentence)
+
+    firefox.get(f"{site}{LESSON}.html")
+    part = partial(firefox.find_element, "css selector")
+    part("[type=range]").send_keys(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
+    part(".knn-tick input").click()
+    says(k=5, swap=True)
+    firefox.execute_script(
+        "arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", part(".knn-sheet")
+    )
+    start, end = part(".knn-mark"), part(".knn-mark:last-child")
+    across, down = (end.location[axis] - start.location[axis] for axis in "xy")
+    ActionChains(firefox).drag_and_drop_by_offset(start, across, down).perform()
+    says(k=5, swap=True, query=(6.5, 5.5))
+    part(".knn-right summary").click()
+    assert "✓ Right." in part(".knn-right").text
