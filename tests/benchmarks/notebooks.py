@@ -26,7 +26,8 @@ OPENED = "performance.getEntriesByType('resource').find((r) => /contents.*ipynb/
 STOPWATCH = """() => {
     let started;
     addEventListener("keydown", (event) => event.key === "Enter" && (started ??= event.timeStamp), true);
-    window.elapsed = new Promise((resolve) => {
+    window.elapsed = new Promise((resolve, reject) => {
+        setTimeout(reject, 60000, "No picture came.");
         const stop = () => requestAnimationFrame(() => resolve(performance.now() - started));
         addEventListener("knn-frame", stop);
         document.addEventListener("load", ({target}) => target.closest(".widget-interact") && stop(), true);
@@ -42,7 +43,7 @@ def first_picture(opening, words):
         waiting_mb = int(notebook.evaluate(MEGABYTES.format("VmRSS")))
         notebook.cell(words)
         presses = page.evaluate(f"{PANEL}.content.activeCellIndex + 1")
-        page.evaluate(f"{PANEL}.content.activeCellIndex = 0; {PANEL}.content.activate()")
+        page.evaluate(f"Object.assign({PANEL}.content, {{activeCellIndex: 0}}).activate()")
         page.evaluate(STOPWATCH)
         for _ in range(presses):
             page.keyboard.press("Shift+Enter")

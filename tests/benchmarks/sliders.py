@@ -54,7 +54,10 @@ empty
 STOPWATCH = """() => {
     let started, finish;
     window.arm = (type) => {
-        window.elapsed = new Promise((resolve) => finish = resolve);
+        window.elapsed = new Promise((resolve, reject) => {
+            finish = resolve;
+            setTimeout(() => reject(`No picture followed ${document.activeElement.outerHTML}`), 20000);
+        });
         addEventListener(type, (event) => started = event.timeStamp, {capture: true, once: true});
     };
     const stop = () => {
@@ -94,13 +97,11 @@ def nothing_ahead(notebook, live):
 
 
 def switch_times(live, changes):
-    """For each tick, menu or row of buttons: the median of some changes, each made after a pause."""
+    """For each tick, menu or row of buttons: the median of one change, or of it and the change back."""
     page, medians = live.page, []
     for control in live.box.locator("[type=checkbox], select, .widget-toggle-buttons").all():
-        buttons, label = (
-            control.locator("button"),
-            control.evaluate("(node) => node.closest('.jupyter-widgets').innerText"),
-        )
+        label = control.evaluate("(node) => node.closest('.jupyter-widgets').innerText")
+        buttons = control.locator("button")
         if not control.is_visible() or label.startswith(NOT_DRAWN):
             continue
         if buttons.count():
@@ -111,10 +112,9 @@ def switch_times(live, changes):
         else:
             keys = ["ArrowUp", "ArrowDown"][:: 1 if control.evaluate("(menu) => menu.selectedIndex") else -1]
             steps = [("keydown", partial(control.press, key)) for key in keys]
-        medians.append(
-            statistics.median(timed(live.settle().page, *step) for step in (steps * changes)[:changes])
-        )
-        if changes % 2:
+        times = [timed(live.settle().page, *step) for step in steps[:changes]]
+        medians.append(statistics.median(times))
+        if changes == 1:
             timed(page, *steps[1])
     return medians
 
