@@ -99,8 +99,11 @@ def test_work_carries_over_through_two_editions_and_the_old_file_is_kept_whole(c
     after = course.files
     assert update(course.folder).endswith("all up to date.") and course.files == after
     course.publish(second | {"data": "X = [1, 2, 3]"})
-    assert course.run() == ["new", 3, [1, 2, 3], 4]
+    assert course.run() == ["new", 2, [1, 2, 3], 4]  # The learner's cell keeps the X that it was written for.
     assert len(course.backups) == 2 and old in course.backups
+    size = len(course.cells)
+    course.publish(second | {"data": "X = [9]"})
+    assert course.run() == ["new", 2, [9], 4] and len(course.cells) == size
 
 
 @pytest.mark.parametrize(
@@ -127,6 +130,21 @@ def test_the_learners_cell_gets_back_the_names_that_the_lesson_dropped(course):
     course.publish(FIRST | {"data": "points = [5]", "show": "print(points)"})
     assert course.run() == [[5], ..., [3, 3]]
     assert "unused" not in "".join(course.sources)
+
+
+def test_where_a_name_has_changed_its_meaning_each_cell_keeps_its_own(course):
+    first = FIRST | {"data": "X = {}\nfor key in 'ab':\n    X[key] = 1"}
+    course.publish(first)
+    course.save({"title": first["title"], "data": first["data"], "mine": "n = 7\nprint(len(X))"} | first)
+    second = FIRST | {"data": "X = [5]\nn = 1", "show": "print(X * n)"}
+    course.publish(second)
+    assert course.run() == [2, [5], ...]
+
+
+def test_data_that_an_instructor_put_in_still_reaches_the_slides(course):
+    course.save({"title": FIRST["title"], "data": FIRST["data"], "mine": "X = ['mine']"} | FIRST)
+    course.publish(FIRST | {"text": "It is four."})
+    assert course.run() == [["mine"], ...]
 
 
 def test_an_instructors_moved_hidden_and_deleted_slides_stay_so(course):

@@ -7,6 +7,7 @@ that they were given; and `new`, the course's cells today.
 import hashlib
 import json
 import re
+from collections.abc import Collection
 from difflib import SequenceMatcher
 
 from nbformat import NotebookNode as Cell
@@ -40,7 +41,7 @@ def merged(mine: list[Cell], base: Base, new: list[Cell]) -> list[Cell]:
     mine = _identified([cell for cell in mine if cell.source.strip()], fingerprints(new) | base)
     edited = {cell.id for cell in mine if fingerprint(cell) != base.get(cell.id)}
     format_1.move_imports(mine)
-    ours, theirs = {cell.id: cell for cell in mine}, {cell.id: cell for cell in new}
+    ours, theirs = {cell.id: cell for cell in mine if not _is_restored(cell)}, {cell.id: cell for cell in new}
     cells = []
     for key in _order(list(ours), list(base), list(theirs)):
         own, course = ours.get(key), theirs.get(key)
@@ -53,7 +54,7 @@ def merged(mine: list[Cell], base: Base, new: list[Cell]) -> list[Cell]:
             cells += [course] if course else []
         else:
             cells += _both(own, course) if revised else [own]
-    return _with_definitions(cells, mine)
+    return _with_definitions(cells, mine, base, theirs)
 
 
 def _identified(mine: list[Cell], known: Base) -> list[Cell]:
@@ -92,7 +93,7 @@ def _both(own: Cell, course: Cell | None) -> list[Cell]:
     The learner's stays, unless the rest of the lesson could depend on which of the two is run.
     """
     versions = [own, course] if course else [own]
-    if _is_exercise(own) or not any(names.defined(cell) for cell in versions):
+    if _is_exercise(own) or not any(names.defines_names(cell) for cell in versions):
         if course is None:
             return [own]
         return [own, _note("The cell above is yours. The course's version has changed, to this:", course)]
@@ -110,15 +111,25 @@ def _note(words: str, quoted: Cell) -> Cell:
     return new_markdown_cell(f"**Update.** {words}\n\n{shown}", metadata=_NOTE)
 
 
-def _with_definitions(cells: list[Cell], mine: list[Cell]) -> list[Cell]:
-    """Before each of the learner's cells, restore the old lines that it needs and the new lesson lacks."""
+def _is_restored(cell: Cell) -> bool:
+    """Whether an earlier update added this cell, and it is unedited. Each update works them out anew."""
+    return cell.id.startswith(f"restored-{fingerprint(cell)}")
+
+
+def _with_definitions(cells: list[Cell], mine: list[Cell], base: Base, course: Collection[str]) -> list[Cell]:
+    """Where the two editions use a name differently, give each cell the meaning that it was written for."""
     places = {id(cell): place for place, cell in enumerate(mine)}
-    result, known = [], set[str]()
-    for cell in cells:
-        if id(cell) in places and (lines := names.lines_needed(cell, mine[: places[id(cell)]], known)):
-            remark = "# From the earlier edition of this lesson, because your next cell needs it."
-            result.append(new_code_cell("\n".join([remark, *lines]), metadata=_NOTE))
-            known |= names.defined(result[-1])
+    result: list[Cell] = []
+    for place, cell in enumerate(cells):
+        written_after, whose = cells[:place], "this lesson"
+        if id(cell) in places and fingerprint(cell) != base.get(cell.id):
+            written_after, whose = mine[: places[id(cell)]], "the earlier edition of this lesson"
+        elif fingerprint(cell) != base.get(cell.id):  # revised, with no knowledge of the learner's own cells
+            written_after = [other for other in written_after if other.id in course]
+        if lines := names.lines_needed(cell, written_after, result):
+            remark = f"# The next cell needs these lines from {whose}."
+            restored = new_code_cell("\n".join([remark, *lines]), metadata=_NOTE)
+            restored.id = f"restored-{fingerprint(restored)}-{restored.id}"
+            result.append(restored)
         result.append(cell)
-        known |= names.defined(cell)
     return result
