@@ -17,11 +17,15 @@ def needs(source: str) -> list[str]:
     return names if any(module.startswith("knnlib") for module, _ in imports) else []
 
 
-def _draw_something() -> None:
-    """The first picture loads fonts and image formats."""
+def _rehearse() -> None:
+    """Do once what is slow only the first time: a fit, a picture, and a control."""
+    from knnlib import KNNClassifier, datasets
+    from knnlib.widgets.controls import tick
     from knnlib.widgets.painter import Painter
 
+    KNNClassifier().fit(*datasets.six_points())
     Painter(lambda figure: figure.subplots().set_title("k"), {}, (200, 200), 1).paint(hurry=False)
+    tick("never shown")  # the browser finds it on connecting, and fetches the code of all the controls
 
 
 def load_ipython_extension(_shell: object) -> None:
@@ -34,6 +38,6 @@ def load_ipython_extension(_shell: object) -> None:
         with suppress(Exception):  # the cell that needs it will say what is wrong
             resolve_name(name)
     if names:
-        _draw_something()
+        _rehearse()
         gc.collect()
         gc.freeze()  # later collections pass over the modules, where each would stall a frame for 0.1 s

@@ -16,13 +16,20 @@ from tests.browser.lab import PANEL, chromium, jupyterlab
 from tests.refresh_notebooks import NOTEBOOKS, all_notebooks
 
 READING_MS, ROUNDS, WORST_ROWS = 5000, 3, 5
-OTHER_LESSONS = ["02_six_points", "05_voronoi", "08_bias_and_variance", "explorer"]
+OTHER_LESSONS = ["05_voronoi", "explorer"]
 MEGABYTES = "print(next(int(line.split()[1]) for line in open('/proc/self/status') if {!r} in line) // 1024)"
 
 # A lesson is open once its text has come.
 OPENED = "performance.getEntriesByType('resource').find((r) => /contents.*ipynb/.test(r.name)).responseEnd"
 
-# From the key press to the first animation frame after the picture is ready.
+GO_TO_FIRST_CODE = f"""() => {{
+    const notebook = {PANEL}.content, last = notebook.activeCellIndex;
+    notebook.activeCellIndex = notebook.widgets.findIndex((cell) => cell.model.type === "code");
+    notebook.activate();
+    return last - notebook.activeCellIndex + 1;
+}}"""
+
+# From the first key press to the first animation frame after the picture is ready.
 STOPWATCH = """() => {
     let started;
     addEventListener("keydown", (event) => event.key === "Enter" && (started ??= event.timeStamp), true);
@@ -42,12 +49,12 @@ def first_picture(opening, words):
         page.wait_for_timeout(max(0, READING_MS - page.evaluate(f"performance.now() - {OPENED}")))
         waiting_mb = int(notebook.evaluate(MEGABYTES.format("VmRSS")))
         notebook.cell(words)
-        presses = page.evaluate(f"{PANEL}.content.activeCellIndex + 1")
-        page.evaluate(f"Object.assign({PANEL}.content, {{activeCellIndex: 0}}).activate()")
+        presses = page.evaluate(GO_TO_FIRST_CODE)
         page.evaluate(STOPWATCH)
         for _ in range(presses):
             page.keyboard.press("Shift+Enter")
-        return page.evaluate("elapsed"), waiting_mb, int(notebook.evaluate(MEGABYTES.format("VmRSS")))
+        ms = page.evaluate("elapsed")
+        return ms, presses, waiting_mb, int(notebook.evaluate(MEGABYTES.format("VmRSS")))
 
 
 def first_pictures():
@@ -60,9 +67,11 @@ def first_pictures():
                 found = first_picture(lab.open(lab.copy(f"{name}.ipynb"), run=False), "widgets.")
             taken.setdefault(name, []).append(found)
     medians = {name: [*map(statistics.median, zip(*runs, strict=True))] for name, runs in taken.items()}
-    print("| first live picture | ms | ratio | kernel before (MB) | after (MB) |\n|---|--:|--:|--:|--:|")
-    for name, (ms, before, after) in medians.items():
-        print(f"| {name} | {ms:.0f} | {medians['usual'][0] / ms:.1f}x | {before} | {after} |", flush=True)
+    print("| first live picture | presses | ms | ratio | kernel before (MB) | after (MB) |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, (ms, presses, before, after) in medians.items():
+        ratio = medians["usual"][0] / ms
+        print(f"| {name} | {presses} | {ms:.0f} | {ratio:.1f}x | {before} | {after} |", flush=True)
 
 
 def whole_notebooks():

@@ -100,9 +100,11 @@ def switch_times(live, changes):
     """For each tick, menu or row of buttons: the median of one change, or of it and the change back."""
     page, medians = live.page, []
     for control in live.box.locator("[type=checkbox], select, .widget-toggle-buttons").all():
-        label = control.evaluate("(node) => node.closest('.jupyter-widgets').innerText")
+        label = control.evaluate(
+            "(node) => node.closest('.jupyter-widgets').querySelector('label').textContent"
+        )
         buttons = control.locator("button")
-        if not control.is_visible() or label.startswith(NOT_DRAWN):
+        if not control.is_visible() or " ".join(label.split()) in NOT_DRAWN:
             continue
         if buttons.count():
             here = buttons.evaluate_all("(all) => all.findIndex((button) => button.matches('.mod-active'))")
