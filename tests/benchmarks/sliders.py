@@ -100,9 +100,7 @@ def switch_times(live, changes):
     """For each tick, menu or row of buttons: the median of one change, or of it and the change back."""
     page, medians = live.page, []
     for control in live.box.locator("[type=checkbox], select, .widget-toggle-buttons").all():
-        label = control.evaluate(
-            "(node) => node.closest('.jupyter-widgets').querySelector('label').textContent"
-        )
+        label = control.evaluate("(node) => node.closest('.lm-Widget').querySelector('label').textContent")
         buttons = control.locator("button")
         if not control.is_visible() or " ".join(label.split()) in NOT_DRAWN:
             continue
