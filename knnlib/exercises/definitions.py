@@ -94,6 +94,14 @@ class Case:
     generated: bool = False
     ties: bool = False
 
+    @property
+    def has_twins(self) -> bool:
+        """Whether a list holds the same point, distance or score twice. Labels and counts may repeat."""
+        lists = [argument for argument in plain(self.arguments) if isinstance(argument, list)]
+        return any(
+            isinstance(item, list | float) and items.count(item) > 1 for items in lists for item in items
+        )
+
     @cached_property
     def right_results(self) -> list[Any]:
         """The results that are allowed, the solution's first."""
@@ -117,13 +125,14 @@ class Function(Worked):
 
     @cached_property
     def inputs(self) -> list[Case]:
-        """Every input that an answer is tried on, the smallest first. They are the same every time."""
+        """Every input that an answer is tried on, the plainest first. They are the same every time."""
         models = [self.build(form) for form in (None, *self.also)]
         cases = [Case(arguments, models) for arguments in self.cases()]
         for dice in map(Dice, range(GENERATED_INPUTS)):
             if self.generate and (arguments := self.generate(dice)):
                 cases.append(Case(arguments, models, generated=True, ties=dice.ties))
-        return sorted(cases, key=lambda case: len(leaves(plain(case.arguments))))
+        # Shown twin points, a beginner looks for a mistake about twins. So those inputs come last.
+        return sorted(cases, key=lambda case: (case.has_twins, len(leaves(plain(case.arguments)))))
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,4 +1,4 @@
-"""Marking a function: try it on many inputs, and explain the smallest on which it fails."""
+"""Marking a function: try it on many inputs, and explain the plainest on which it fails."""
 
 import inspect
 import re
@@ -63,7 +63,7 @@ class Run:
         return not (allowed or ask(self.exercise.accept, trial.result, *case.arguments))
 
     def first_failure(self) -> Case | None:
-        """The smallest input on which the function fails."""
+        """The smallest input on which the function fails, without twins if there is one."""
         return next(filter(self.fails, self.exercise.inputs), None)
 
     def misfit(self) -> tuple[int, int, int]:
@@ -106,7 +106,7 @@ def function_fault(exercise: Function, function: Any) -> Fault | None:
 
 
 def _known_mistake(run: Run) -> tuple[str, Case] | None:
-    """The mistake that behaves as the learner's function does, and the smallest input that shows it."""
+    """The mistake that behaves as the learner's function does, and the plainest input that shows it."""
     inputs, mistakes = run.exercise.inputs, list(run.exercise.wrong_answers())
     # Someone who makes a known mistake may also treat ties or zeros in a way of their own.
     without_ties = [
