@@ -76,7 +76,7 @@ def assert_scores(live, X, y, **search):
 
 
 def test_choose_k_scores_the_spirals():
-    assert_scores(widgets.choose_k(), *facts.spirals())
+    assert_scores(widgets.choose_k(), *facts.peaked_sample())
 
 
 def test_choose_k_scores_the_two_chosen_columns():

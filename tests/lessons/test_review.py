@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 from knnlib import KNNClassifier, datasets, loo_curve, nearest, widgets
 from knnlib.exercises.lookup import exercise_named
-from knnlib.lessons.review.facts import held_out
+from knnlib.lessons.review.facts import contest_on
 
 
 def claims():
@@ -42,11 +42,11 @@ def test_simple_models_lose_on_spirals_and_keep_up_on_blobs(name, rival):
     assert leads[0] > 0.15 and leads[1] <= 0
 
 
-def test_other_data_is_standardised_and_scored_on_rows_held_out():
+def test_other_data_is_standardised_and_scored_on_rows_contest_on():
     X, y = datasets.wine()
     live = widgets.rivals(X, y, k=1, rival="SVM")
     live.controls["data"].children[1].value = "proline"
-    train, test = held_out(X[["alcohol", "proline"]].to_numpy(), y)
+    train, test = contest_on(X[["alcohol", "proline"]].to_numpy(), y)
     assert list(np.unique(test[1], return_counts=True)[1]) == [59 // 4, 71 // 4, 48 // 4]
     assert len(train[1]) + len(test[1]) == len(y)
     ours, theirs = (

@@ -12,9 +12,9 @@ from knnlib.course.problems.problem import Problem
 # Each returns one candidate, or None if that draw would make a poor problem.
 TOPICS: dict[str, Callable[[np.random.Generator], Problem | None]] = {
     "distances": by_hand.distances,
-    "vote": six_points.vote,
+    "vote": six_points.vote_by_hand,
     "scaling": by_hand.scaling,
-    "decision-map": maps.decision_map,
+    "decision-map": maps.map_reading,
     "leave-one-out": by_hand.leave_one_out,
     "regression": by_hand.regression,
     "recall-precision": by_hand.recall_precision,
@@ -40,7 +40,7 @@ def make_problem(topic: str, rng: np.random.Generator) -> Problem:
 def varied_problem(topic: str, rng: np.random.Generator, ties: bool) -> Problem:
     """As `make_problem`, but for work that is not graded: a vote has any k, and a tie only if asked."""
     if topic == "vote":
-        return six_points.vote(rng, ties, ks=[3, 4, 5] if ties else [3, 5])
+        return six_points.vote_by_hand(rng, ties, ks=[3, 4, 5] if ties else [3, 5])
     return make_problem(topic, rng)
 
 

@@ -69,7 +69,7 @@ def _clear(places: np.ndarray, points: np.ndarray, red: np.ndarray, k: int) -> n
     return np.all(votes == votes[:, :1], axis=1)
 
 
-def decision_map(rng: np.random.Generator) -> Problem | None:
+def map_reading(rng: np.random.Generator) -> Problem | None:
     """Two classes on either side of a line, with a few stray labels that only k = 1 follows."""
     points = _LATTICE + rng.uniform(-0.5, 0.5, size=(POINTS, 2))
     red = (points - SIDE / 2) @ rng.normal(size=2) > 0

@@ -85,7 +85,7 @@ MISTAKES = {
 }
 
 
-def vote(rng: np.random.Generator, ties: bool = True, ks: Sequence[int] = (3,)) -> Problem:
+def vote_by_hand(rng: np.random.Generator, ties: bool = True, ks: Sequence[int] = (3,)) -> Problem:
     """A vote worth doing by hand. Learners keep answers to seeded ones, so the draws must not change."""
     while True:
         k = int(rng.choice(ks))

@@ -16,7 +16,7 @@ def twenty_points() -> Data:
     return datasets.moons(20, noise=0.9, seed=5)
 
 
-def spirals() -> Data:
+def peaked_sample() -> Data:
     """Simulated data whose curve has a real peak."""
     return datasets.spirals(seed=1)
 

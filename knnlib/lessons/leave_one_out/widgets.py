@@ -62,7 +62,7 @@ def held_out(X: Any = None, y: Any = None, row: int = 0, k: int = 3) -> Live:
 
 def choose_k(X: Any = None, y: Any = None, k: int = 1, standardize: bool = False) -> Live:
     """The decision map of two columns beside their leave-one-out curve (by default, noisy spirals)."""
-    given = Given(X, y, facts.spirals)
+    given = Given(X, y, facts.peaked_sample)
     styles, total = plots.class_styles(given.y), len(given.y)
     ks = range(1, min(26, total))
 

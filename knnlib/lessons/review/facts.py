@@ -40,7 +40,7 @@ def simulated(name: str) -> Contest:
     return Contest((X.to_numpy(), y), (fresh.to_numpy(), truth))
 
 
-def held_out(X: NDArray, y: NDArray) -> Contest:
+def contest_on(X: NDArray, y: NDArray) -> Contest:
     """Put a random quarter of each class aside to test on. A class with under four rows is only fitted."""
     shuffled = pd.Series(y).sample(frac=1, random_state=0)
     place_in_class = shuffled.groupby(shuffled).cumcount().sort_index().to_numpy()

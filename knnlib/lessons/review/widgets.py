@@ -31,7 +31,7 @@ def rivals(
         require("data", data, data == "spirals", "either one of the simulated sets, or X and y")
 
     def contest_on(data: Any) -> facts.Contest:
-        return facts.held_out(given.pick(data)[0].to_numpy(), given.y) if own else facts.simulated(data)
+        return facts.contest_on(given.pick(data)[0].to_numpy(), given.y) if own else facts.simulated(data)
 
     def stage(figure: Figure, rival: str, data: Any) -> Frame:
         contest, (ours, theirs) = contest_on(data), figure.subplots(1, 2)
