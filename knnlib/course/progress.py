@@ -4,19 +4,20 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
 
 import pandas as pd
 
 from knnlib.course.copies import originals
-from knnlib.exercises.feedback import Status
+from knnlib.exercises.feedback import VERDICTS, Status
 
 MOST_BYTES = 50_000_000
-RIGHT, WRONG, UNTRIED = _BEST_FIRST = get_args(Status)
+RIGHT, WRONG, UNTRIED = _BEST_FIRST = tuple(Status)
 _CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*["'](\w+)["']""", re.MULTILINE)
-_HEADLINE = re.compile(rf"[✓✗○] (\w+): ({RIGHT}|{WRONG}|{UNTRIED})")
+# Version 0.1 saved only the headline, in these words.
+_OLD_VERDICTS = {"correct": RIGHT, "not right yet": WRONG, "not attempted yet": UNTRIED}
+_HEADLINE = re.compile(rf"[✓✗○] (\w+): ({'|'.join(_OLD_VERDICTS)})")
 
-Lessons = dict[str, dict[str, str]]  # the status of each exercise, by lesson
+Lessons = dict[str, dict[str, Status]]  # the status of each exercise, by lesson
 
 
 def _code_cells(path: Path) -> list[dict]:
@@ -38,22 +39,21 @@ def course_exercises() -> dict[str, list[str]]:
     return {lesson: names for lesson, names in lessons.items() if names}
 
 
-def _verdicts(path: Path) -> Iterator[tuple[str, str]]:
+def _verdicts(path: Path) -> Iterator[tuple[str, Status]]:
     """Each exercise's name and status, from the outputs of `check` that a notebook was saved with."""
     for cell in _code_cells(path):
         for output in cell["outputs"]:
             record = output.get("metadata", {}).get("knnlib", {})
-            # Version 0.1 saved only the words. A step of `practice` has those too, so look at the call.
             headline = _HEADLINE.match("".join(output.get("data", {}).get("text/plain", "")))
             if record.get("status") in _BEST_FIRST:
-                yield record["exercise"], record["status"]
-            elif headline and headline[1] in _checked(cell):
-                yield headline[1], headline[2]
+                yield record["exercise"], Status(record["status"])
+            elif headline and headline[1] in _checked(cell):  # a step of `practice` has a headline too
+                yield headline[1], _OLD_VERDICTS[headline[2]]
 
 
 def _read(folder: Path, exercises: dict[str, list[str]], unreadable: list[str]) -> Lessons:
     """Every notebook in the folder counts, so that work in a renamed lesson does."""
-    best: dict[str, str] = {}
+    best: dict[str, Status] = {}
     for path in sorted(folder.glob("*.ipynb")):
         try:
             for name, status in _verdicts(path):
@@ -63,7 +63,7 @@ def _read(folder: Path, exercises: dict[str, list[str]], unreadable: list[str]) 
     return {lesson: {name: best.get(name, UNTRIED) for name in names} for lesson, names in exercises.items()}
 
 
-def _counts(statuses: list[str]) -> dict[str, int]:
+def _counts(statuses: list[Status]) -> dict[str, int]:
     return dict(zip(["right", "wrong", "untried"], map(statuses.count, _BEST_FIRST), strict=True))
 
 
@@ -76,7 +76,7 @@ def _for_a_learner(lessons: Lessons) -> list[str]:
         started = set(statuses.values()) != {UNTRIED}
         for status in (WRONG, UNTRIED):
             if started and (names := [name for name in statuses if statuses[name] == status]):
-                lines.append(f"{lesson}, {status}: {', '.join(names)}")
+                lines.append(f"{lesson}, {VERDICTS[status]}: {', '.join(names)}")
         if started:  # Carry on from the furthest lesson, not from an exercise that was skipped long ago.
             skipped, to_do = skipped + to_do, []
         to_do += [f"{name}, in {lesson}.ipynb" for name in statuses if statuses[name] != RIGHT]

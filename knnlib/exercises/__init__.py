@@ -3,6 +3,19 @@
 from knnlib.exercises.checker import check, grade
 from knnlib.exercises.definitions import Edit, Function, Model, OneOf, Question, Value
 from knnlib.exercises.dice import Dice
+from knnlib.exercises.feedback import Status
 from knnlib.exercises.lookup import solution
 
-__all__ = ["Dice", "Edit", "Function", "Model", "OneOf", "Question", "Value", "check", "grade", "solution"]
+__all__ = [
+    "Dice",
+    "Edit",
+    "Function",
+    "Model",
+    "OneOf",
+    "Question",
+    "Status",
+    "Value",
+    "check",
+    "grade",
+    "solution",
+]

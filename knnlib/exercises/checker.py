@@ -30,7 +30,7 @@ def check(name: str | Exercise, answer: Any = ...) -> None:
     feedback = grade(name, answer)
     # Saved with the notebook, so that progress can be read without running it. Only the course's exercises
     # count, and those are the ones given by name.
-    record = {"knnlib": {"exercise": name, "status": feedback.status}} if isinstance(name, str) else {}
+    record = {"knnlib": {"exercise": name, "status": feedback.status.value}} if isinstance(name, str) else {}
     display(feedback, metadata=record)
 
 
@@ -53,14 +53,14 @@ def grade(name: str | Exercise, answer: Any = ...) -> Feedback:
     hints = [(f"Hint {number}", paragraphs(hint)) for number, hint in enumerate(exercise.hints, 1)]
     folds = [*hints, ("Worked solution", worked + paragraphs(why))]
     if untouched:
-        return Feedback(exercise.name, "not attempted yet", folds=folds)
+        return Feedback(exercise.name, Status.UNTRIED, folds=folds)
     if fault := _fault(exercise, answer):
-        return Feedback(exercise.name, "not right yet", fault.message, fault.evidence, folds, fault.causes)
+        return Feedback(exercise.name, Status.WRONG, fault.message, fault.evidence, folds, fault.causes)
     if isinstance(exercise, Function) and Run(exercise, answer, arrays=False).first_failure():
         why += (
             "\nYours needs NumPy arrays. To take plain lists too, begin with lines such as `a = np.array(a)`."
         )
-    return Feedback(exercise.name, "correct", why, folds=[("Compare with the worked solution", worked)])
+    return Feedback(exercise.name, Status.CORRECT, why, folds=[("Compare with the worked solution", worked)])
 
 
 def _fault(exercise: Value | Function | Model, answer: Any) -> Fault | None:
@@ -79,16 +79,16 @@ def _grade_question(question: Question, answer: Any, untouched: bool) -> Feedbac
     verdicts = [f"({x}) {'Right' if x == question.right else 'Wrong'}. {why}" for x, why in reasons.items()]
     folds = [("Every option explained", paragraphs("\n".join(verdicts)))]
     if untouched:
-        return Feedback(question.name, "not attempted yet", folds=folds)
+        return Feedback(question.name, Status.UNTRIED, folds=folds)
     typed = as_meant(answer, "")
     typed = typed.strip(" ().:*'\"").casefold() if isinstance(typed, str) else ""
     for letter, option in options.items():
         words = option.strip(" ().:*'\"").casefold()
         if re.fullmatch(rf"(option )?{letter}|({letter}[.):* ]+)?{re.escape(words)}", typed):
-            status: Status = "correct" if letter == question.right else "not right yet"
+            status = Status.CORRECT if letter == question.right else Status.WRONG
             return Feedback(question.name, status, f"You chose ({letter}). {reasons[letter]}", folds=folds)
     message = "Answer with one letter in quotes: " + ", ".join(f'`"{letter}"`' for letter in options) + "."
-    return Feedback(question.name, "not right yet", message, {"Your answer": show(answer)}, folds)
+    return Feedback(question.name, Status.WRONG, message, {"Your answer": show(answer)}, folds)
 
 
 def _value_fault(exercise: Value, answer: Any) -> Fault | None:

@@ -3,11 +3,21 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from html import escape
-from typing import Literal
 
-Status = Literal["correct", "not right yet", "not attempted yet"]
-_MARKS = {"correct": ("✓", "#009e73"), "not right yet": ("✗", "#d55e00"), "not attempted yet": ("○", "#888")}
+
+class Status(StrEnum):
+    """An answer's verdict, the best first. The values are saved in notebooks, so they must not change."""
+
+    CORRECT = auto()
+    WRONG = auto()
+    UNTRIED = auto()
+
+
+VERDICTS = {Status.CORRECT: "correct", Status.WRONG: "not right yet", Status.UNTRIED: "not attempted yet"}
+_MARKS = {Status.CORRECT: "✓", Status.WRONG: "✗", Status.UNTRIED: "○"}
+_COLOURS = {Status.CORRECT: "#009e73", Status.WRONG: "#d55e00", Status.UNTRIED: "#888"}
 UNFINISHED = "One `...` is still waiting to be replaced."
 
 
@@ -49,11 +59,11 @@ class Feedback:
 
     def __bool__(self) -> bool:
         """True only for a correct answer, so that `assert grade(...)` is a test."""
-        return self.status == "correct"
+        return self.status is Status.CORRECT
 
     @property
     def _headline(self) -> str:
-        return f"{_MARKS[self.status][0]} {self.name}: {self.status}"
+        return f"{_MARKS[self.status]} {self.name}: {VERDICTS[self.status]}"
 
     @property
     def _evidence(self) -> str:
@@ -68,7 +78,7 @@ class Feedback:
             summary = f'<summary style="cursor:pointer">{title}</summary>'
             folded = f'<details style="margin:6px 0">{summary}{body}{folded}</details>'
         return (
-            f'<div style="border-left:4px solid {_MARKS[self.status][1]};padding:2px 12px">'
+            f'<div style="border-left:4px solid {_COLOURS[self.status]};padding:2px 12px">'
             f"<strong>{escape(self._headline)}</strong>{paragraphs(self.message)}"
             f"{block(self._evidence) if self.evidence else ''}{folded}</div>"
         )

@@ -47,7 +47,7 @@ def value(right, **fields):
 )
 def test_spellings_of_a_value(right, accepted, refused):
     assert [typed for typed in accepted if grade(value(right), typed).status != "correct"] == []
-    assert [typed for typed in refused if grade(value(right), typed).status != "not right yet"] == []
+    assert [typed for typed in refused if grade(value(right), typed).status != "wrong"] == []
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_advice_on_a_value_that_fits_no_known_mistake(right, typed, words):
 
 def test_a_tolerance_replaces_the_rounding_rule():
     exercise = value(0.96, tolerance=0.005)
-    assert [grade(exercise, x).status for x in (0.955, 0.953)] == ["correct", "not right yet"]
+    assert [grade(exercise, x).status for x in (0.955, 0.953)] == ["correct", "wrong"]
 
 
 def test_accept_allows_many_answers_and_survives_the_wrong_kind():
@@ -83,7 +83,7 @@ def test_accept_allows_many_answers_and_survives_the_wrong_kind():
 
 @pytest.mark.parametrize("blank", [..., [..., ...], {"Red": ..., "Blue": ...}, "", "..."])
 def test_blanks_are_not_attempts(blank):
-    assert grade("weighted_tally_by_hand", blank).status == "not attempted yet"
+    assert grade("weighted_tally_by_hand", blank).status == "untried"
 
 
 @pytest.mark.parametrize("typed", ["b", "B", "(b)", " b. ", ["b"], "option b", "when there are two classes"])
@@ -168,7 +168,7 @@ def counts_a_set(labels, distances, k):
 )
 def test_slips_written_otherwise_than_in_the_definitions_are_named(name, function, words):
     feedback = grade(name, function)
-    assert feedback.status == "not right yet"
+    assert feedback.status == "wrong"
     assert words in feedback.message
 
 

@@ -55,7 +55,7 @@ def test_each_mistake_gets_its_own_message(exercise):
     assert exercise.mistakes or isinstance(exercise, Model)
     for message, wrong in exercise.wrong_answers():
         feedback = grade(exercise, wrong)
-        assert (feedback.status, feedback.message) == ("not right yet", f"Likely cause: {message}")
+        assert (feedback.status, feedback.message) == ("wrong", f"Likely cause: {message}")
 
 
 @each(Value | Function | Model)
@@ -76,7 +76,7 @@ def test_an_untouched_answer_is_not_attempted(exercise):
 @pytest.mark.parametrize("nonsense", [None, "no idea", -987.6, [[], {}], {1: 2}, {"x"}, len, lambda *_: "?"])
 def test_nonsense_is_answered_in_words(exercise, nonsense):
     feedback = grade(exercise, nonsense)
-    assert feedback.status == "not right yet"
+    assert feedback.status == "wrong"
     assert feedback.message
 
 
@@ -99,7 +99,7 @@ def test_a_starter_is_not_attempted_but_a_missing_return_is(exercise):
     untouched, forgetful = {}, {}
     exec(starter, untouched)
     exec(starter + "    result = 1", forgetful)
-    assert grade(exercise, untouched["f"]).status == "not attempted yet"
+    assert grade(exercise, untouched["f"]).status == "untried"
     assert "returns nothing" in grade(exercise, forgetful["f"]).message
 
 
@@ -109,7 +109,7 @@ def test_the_solution_works_on_every_case_and_a_memorised_answer_fails(exercise)
     trials = [attempt(model, case.arguments) for case in exercise.inputs]
     assert len(exercise.cases()) >= 3
     assert not any(trial.error or trial.undefined or trial.result is None for trial in trials)
-    assert grade(exercise, lambda *_: trials[0].result).status == "not right yet"
+    assert grade(exercise, lambda *_: trials[0].result).status == "wrong"
 
 
 @each(Question)
@@ -118,7 +118,7 @@ def test_every_option_has_its_own_explanation(exercise):
     assert exercise.right in exercise.lettered
     for letter, option in exercise.lettered.items():
         feedback = grade(exercise, letter)
-        assert feedback.status == ("correct" if letter == exercise.right else "not right yet")
+        assert feedback.status == ("correct" if letter == exercise.right else "wrong")
         assert feedback.message.endswith(exercise.options[option])
 
 

@@ -104,5 +104,5 @@ def test_the_same_model_passes_however_it_is_written(exercise, model):
 )
 def test_the_first_difference_is_put_in_words(exercise, model, words):
     feedback = grade(exercise, model)
-    assert feedback.status == "not right yet"
+    assert feedback.status == "wrong"
     assert words in repr(feedback)

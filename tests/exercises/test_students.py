@@ -122,7 +122,7 @@ def kth_of_a_set(normal, query, k):
 )
 def test_a_wrong_function_is_told_its_true_cause(name, function, words):
     feedback = grade(name, function)
-    assert feedback.status == "not right yet"
+    assert feedback.status == "wrong"
     assert words in feedback.message, feedback
 
 
@@ -131,7 +131,7 @@ def test_a_function_that_only_resembles_a_mistake_is_not_accused_of_it():
         return weighted(labels, [d**2 + 1e-9 for d in distances], k)
 
     feedback = grade("vote", squared_weights)
-    assert (feedback.status, feedback.causes) == ("not right yet", ())
+    assert (feedback.status, feedback.causes) == ("wrong", ())
 
 
 def test_the_smallest_failing_input_is_shown():
@@ -139,6 +139,18 @@ def test_the_smallest_failing_input_is_shown():
         return solution("vote")(labels, distances, k) if len(labels) < 5 else "none"
 
     assert len(eval(grade("vote", wrong_from_five_rows).evidence["labels"])) == 5
+
+
+def test_twin_points_are_shown_only_if_distinct_ones_pass():
+    def halved(normal, query, k):
+        return sorted(math.dist(point, query) for point in normal)[k - 1] / 2
+
+    def twins_count_once(normal, query, k):
+        return solution("alarm_score")([list(point) for point in set(map(tuple, normal))], query, k)
+
+    for function, distinct in [(halved, 2), (twins_count_once, 1)]:
+        shown = eval(grade("alarm_score", function).evidence["normal"])
+        assert (len(shown), len(set(map(tuple, shown)))) == (2, distinct)
 
 
 def any_order(values):

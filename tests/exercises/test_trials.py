@@ -141,9 +141,9 @@ def test_in_a_kernel_loops_and_input_end_and_each_verdict_is_saved():
     assert "never ends" in loop.data["text/plain"]
     assert "input()" in asks.data["text/plain"]
     assert [output.metadata.get("knnlib") for [output] in shown] == [
-        {"exercise": "minkowski", "status": "not right yet"},
-        {"exercise": "minkowski", "status": "not right yet"},
+        {"exercise": "minkowski", "status": "wrong"},
+        {"exercise": "minkowski", "status": "wrong"},
         {"exercise": "euclidean_by_hand", "status": "correct"},
-        {"exercise": "odd_k", "status": "not attempted yet"},
+        {"exercise": "odd_k", "status": "untried"},
         None,
     ]

@@ -175,7 +175,7 @@ def test_the_answer_to_the_widget_exercise():
     assert solution("threshold_for_recall") == max(enough)
 
 
-@pytest.mark.parametrize(("k", "status"), [(25, "correct"), (15, "not right yet")])
+@pytest.mark.parametrize(("k", "status"), [(25, "correct"), (15, "wrong")])
 def test_the_clinics_pipeline_may_have_any_step_names(k, status):
     pipeline = Pipeline([("scale", StandardScaler()), ("knn", KNeighborsClassifier(k))])
     assert grade("clinic_model", FixedThresholdClassifier(pipeline, threshold=0.1)).status == status

@@ -36,7 +36,7 @@ def test_check_takes_each_step_and_names_each_mistake(topic):
     for step in problem.steps:
         exercise = getattr(problem, step.name)
         assert f"`{step.name}`" in repr(problem)
-        assert grade(exercise).status == "not attempted yet"
+        assert grade(exercise).status == "untried"
         assert grade(exercise, problem.answers[step.name]).status == "correct"
         for mistake, wrong in problem.wrong_answers(step).items():
             assert mistake.message in grade(exercise, wrong).message
