@@ -69,5 +69,6 @@ def usefulness(columns: NDArray, y: NDArray, measure: str) -> NDArray:
     tried = min(max(1, columns.shape[1] // 2), MOST_TREE_COLUMNS)
     forest = ExtraTreesRegressor(TREES, min_samples_leaf=3, max_features=tried, random_state=0)
     worth = compute_sample_weight("balanced", pd.factorize(y)[0]) if measure == "balanced accuracy" else None
-    importances = forest.fit(columns, answers, worth).feature_importances_
+    with np.errstate(invalid="ignore"):  # On a few rows, no branch may help at all.
+        importances = forest.fit(columns, answers, worth).feature_importances_
     return importances / importances.max() if importances.max() > 0 else np.ones(columns.shape[1])

@@ -29,6 +29,7 @@ pipeline = make_pipeline(
     FunctionTransformer(lambda columns: columns * stretch),
     {kind}({model.k}, metric={model.metric!r}, weights={model.weights!r}, algorithm="ball_tree"),
 )
+# study.stored is study.train, shuffled and without exact copies.
 X_train, y_train, X_test = table.X.iloc[study.stored], table.y[study.stored], table.X.iloc[study.test]
 pipeline.fit(X_train, y_train)
 """

@@ -110,9 +110,9 @@ class Study:
         text = []
         if untested := sorted(set(self.table.y.tolist()) - set(self.truth.tolist())):
             text.append(f"Too rare to be among the test rows: {listing(map(quoted, untested), 4)}.")
-        missed = self.recall.index[self.recall == 0].tolist()
+        missed = listing(map(quoted, self.recall.index[self.recall == 0].tolist()), 4)
         if missed and self.measure == "accuracy":
-            fact = f"No test row of {listing(map(quoted, missed), 4)} was found. If every class matters,"
+            fact = f"The model got none of the {missed} test rows right. If every class matters,"
             text.append(Advice(fact, "pass measure='balanced accuracy'.", "tick 'balance classes'."))
         return text
 

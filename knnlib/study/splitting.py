@@ -46,10 +46,10 @@ def split_rows(table: Table, seed: int) -> Split:
     if table.task == "classes":
         codes, classes = pd.factorize(table.y)
         if len(classes) > max(0.8 * len(codes), 2):
-            fact = f"{len(codes):,} rows are too few for {len(classes):,} classes. Choose another target or,"
-            raise ValueError(
-                Advice(fact, "for measurements, task='numbers'.", "for measurements, 'numbers'.")
-            )
+            fact = f"{len(codes):,} rows are too few for the {len(classes):,} classes of {table.target!r}."
+            if table.source.columns[table.target].numeric:
+                raise ValueError(Advice(fact, "For measurements, pass task='numbers'.", "Try 'numbers'."))
+            raise ValueError(f"{fact} Choose another target.")
         # Within a class, the order of size gives the test its share of rows, and not just of groups.
         order = np.lexsort([sizes, rng.permutation(len(classes))[codes[first]]])
     else:

@@ -14,6 +14,7 @@ from knnlib.tables.wording import listing, quoted
 FEW_VALUES = 10
 _DASHES = frozenset(["-", "--", "–", "—", "."])
 _PADDED = re.compile(r"0\d{3,}")  # such as the postcode 00501, which is a label and no amount
+_POSTCODE = re.compile(r"(?i)((zip|post|postal)[ _-]?code|^zip|^plz)$")
 _TWO_NUMBERS = re.compile(r"-?\d[\d.,]* +-?\d[\d.,]*")
 _USUAL_CODE = re.compile(r"-9+|-\d00+|-?(99+(\.9+)?|888+|777+)")
 
@@ -92,8 +93,15 @@ class Column:
             # In 0, 1, 2, 3+ the last is a level like the others, and no slip of the pen.
             is_level = max(words.values(), default=0) >= max(3, found / 20)
             self.numeric = found > words.total() and not is_level
-        if self.numeric and not (self.values[is_number] % 1).any() and any(map(_PADDED.fullmatch, texts)):
-            self.numeric = False
+        if self.numeric and not (self.values[is_number] % 1).any():
+            self.numeric = not (_POSTCODE.search(self.name) or any(map(_PADDED.fullmatch, texts)))
+
+    def has_numbered_labels(self) -> bool:
+        """Whether the cells repeat and include the likes of 2.1 and 2.10, as numbered sections do."""
+        if len(self.written) > min(2 * FEW_VALUES, len(self.places) / 2):
+            return False
+        texts = self.texts
+        return any(text.endswith(".1") and f"{text}0" in texts for text in texts)
 
     def _read_units(self, unread: dict[int, str]) -> None:
         """Read the cells that carry the column's commonest unit. Those in another unit stay unread."""
@@ -127,6 +135,8 @@ class Column:
         distance, span = max(rest[0] - value, value - rest[-1]), rest[-1] - rest[0]
         if not _USUAL_CODE.fullmatch(f"{value:.15g}"):
             return len(rest) > FEW_VALUES and distance > 1000 * span
+        if value > 0 and np.mean([f"{each:.15g}".endswith("9") for each in rest]) > 0.5:
+            return False  # 999 is a price among 199 and 24.99
         only_negative = value < 0 <= rest[0] and distance > 2 * np.median(np.diff(rest))
         return bool(only_negative or distance > span)
 

@@ -11,15 +11,17 @@ from knnlib.tables.columns import FEW_VALUES, Column
 
 MOST_CATEGORIES = 100
 ENOUGH_ROWS = 20  # Among fewer rows, a pattern may well be chance.
+SLIPS = 0.03  # A copy of the target may make this share of the mistakes that a blind guess makes.
 
 _DATE = re.compile(
     r"\d{1,4}[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{1,4}\b|\d\d?:\d\d|\w{3,9} \d\d?, \d{4}|\d{4}-\d\d$"
 )
+_DATE_IN_DIGITS = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
 # These are matched against a name's words, in lower case with spaces between them.
 _ID = re.compile(r"\b(id|uuid|guid)$|^id\b")
 _JOINED_ID = re.compile(r"\w{3}id$")  # customerid, but also "humid"
 _WORD_IN_ID = re.compile(r"(aid|acid|bid|grid|lipid|[lq]uid|oid|alid|olid|umid|rapid|hybrid|covid)$")
-_CONTACT = re.compile(r"(phone|mobile|\btel|\bfax|\bssn|\bisbn|\biban|account|serial)( ?(no|nr|number))?$")
+_TAG = re.compile(r"(phone|mobile|account|serial|nummer|\b(tel|fax|ssn|mrn|isbn|iban))( ?(no|nr|number))?$")
 _COUNTER = re.compile(r"\b(no|nr|num|number|code|index|idx|row|key)$|^$|^unnamed|^level 0$|^column 1$")
 _ANSWER_WORDS = ("label", "class", "target", "outcome")
 _MEASURE = re.compile(r"\b(year|yr|age|month|week|day|hour|time|dose|rank)s?\b")
@@ -36,7 +38,7 @@ class Objection(StrEnum):
     IDENTIFIER = "looks like an identifier"
     FREE_TEXT = "free text"
     MANY_CATEGORIES = f"over {MOST_CATEGORIES} categories"
-    LEAK = "the target under another name"
+    LEAK = "gives the target away"
 
 
 def objection_to(column: Column, first: bool, untitled: bool) -> Objection | None:
@@ -65,13 +67,15 @@ def _against_numbers(name: str, values: NDArray, first: bool) -> Objection | Non
         return None
     if re.search(r"\b(date|timestamp)\b", name) and values.min() >= 10_000:
         return Objection.DATES
+    if all(_DATE_IN_DIGITS.fullmatch(f"{value:.0f}") for value in values):
+        return Objection.DATES
     if _is_row_numbers(name, values, first):
         return Objection.ROW_NUMBERS
     distinct = len(np.unique(values)) / len(values)
-    named_as_tag = _CONTACT.search(name) or (_COUNTER.search(name) and distinct > 0.8)
+    named_as_tag = _TAG.search(name) or (_COUNTER.search(name) and distinct > 0.8)
     # Amounts of nine digits are rounded, or differ in length.
     long_and_even = 1e8 <= values.min() > values.max() / 10 and np.mean(values % 10 > 0) > 0.7
-    if _ID.search(name) or _is_joined_id(name) or (named_as_tag and values.min() >= 10_000):
+    if _ID.search(name) or _is_joined_id(name) or (named_as_tag and np.median(values) >= 10_000):
         return Objection.IDENTIFIER
     return Objection.IDENTIFIER if long_and_even and distinct > 0.9 and len(values) >= ENOUGH_ROWS else None
 
@@ -102,12 +106,26 @@ def _against_text(name: str, labels: pd.Series) -> Objection | None:
     return Objection.MANY_CATEGORIES if len(counts) > MOST_CATEGORIES else None
 
 
-def settles(feature: pd.Series, target: pd.Series) -> bool:
-    """Whether the feature's values repeat, and each of them always comes with the same target."""
+def settles(feature: pd.Series, target: pd.Series, slips: float = 0) -> bool:
+    """Whether the feature's values repeat, and each of them comes with one target, but for some `slips`."""
     pairs = pd.DataFrame({"feature": feature, "target": target}).dropna()
-    values = pairs.feature.nunique()
-    enough = len(pairs) >= max(ENOUGH_ROWS, 3 * values) and pairs.target.nunique() > 1
-    return enough and len(pairs.drop_duplicates()) == values
+    if len(pairs) < max(ENOUGH_ROWS, 3 * pairs.feature.nunique()) or pairs.target.nunique() < 2:
+        return False
+    sizes = pairs.groupby(["feature", "target"], observed=True).size()
+    mistakes = len(pairs) - sizes.groupby("feature", observed=True).max().sum()
+    return bool(mistakes <= slips * (len(pairs) - pairs.target.value_counts().max()))
+
+
+def is_cut_from(bands: pd.Series, amounts: pd.Series) -> bool:
+    """Whether `bands` are ranges of `amounts`, as grades are of marks. Groups that lie far apart are not."""
+    if amounts.dtype == "category" or bands.nunique() > FEW_VALUES:
+        return False
+    pairs = pd.DataFrame({"band": bands, "amount": amounts}).dropna().drop_duplicates().sort_values("amount")
+    borders, steps = np.diff(pd.factorize(pairs.band)[0]) != 0, np.diff(pairs.amount)
+    if len(pairs) < ENOUGH_ROWS or not 0 < borders.sum() == pairs.band.nunique() - 1:
+        return False
+    by_chance = np.mean(pairs.band == pairs.band.mode()[0]) > 0.9  # one odd row may happen to be the largest
+    return bool(not by_chance and steps[borders].max() <= steps[~borders].max())
 
 
 def summands(X: pd.DataFrame, y: NDArray) -> list[str]:
@@ -124,12 +142,18 @@ def summands(X: pd.DataFrame, y: NDArray) -> list[str]:
 
 
 def is_leak(feature: pd.Series, target: pd.Series, classes: bool) -> bool:
-    """Whether a column is the target recoded, split into subtypes under a like name, or in another unit."""
-    if settles(feature, target):
+    """Whether a column was made from the target, or filled in once the target was known."""
+    if settles(feature, target, SLIPS):
         target_words = {*_words(str(target.name)), *_ANSWER_WORDS} - {"column"}
-        like_name = target_words.intersection(_words(str(feature.name)))
-        return settles(target, feature) or bool(like_name and feature.dtype == "category")
-    if classes or feature.dtype == "category":
+        subtypes = feature.dtype == "category" and target_words.intersection(_words(str(feature.name)))
+        if subtypes or settles(target, feature, SLIPS):
+            return True
+    if classes:  # Only those who found a job have a salary.
+        blank = feature.isna() | (feature == 0)
+        return target.nunique() == 2 and settles(blank, target, SLIPS)
+    if is_cut_from(feature, target):
+        return True
+    if feature.dtype == "category":
         return False
     pairs = pd.concat([feature, target], axis=1).dropna().head(2_000)
     varied = pairs.nunique().min() >= ENOUGH_ROWS

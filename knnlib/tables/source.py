@@ -69,7 +69,7 @@ class Source:
         column = self.columns[target]
         values = column.numbers[~np.isnan(column.numbers)]
         few = len(np.unique(values)) <= min(FEW_VALUES, max(2, len(values) / 2)) and not (values % 1).any()
-        return "numbers" if column.numeric and not few else "classes"
+        return "numbers" if column.numeric and not few and not column.has_numbered_labels() else "classes"
 
     def objections_for(self, target: str) -> dict[str, Objection]:
         """What speaks against columns as features for this target. A lone feature is never called a leak."""
@@ -213,5 +213,5 @@ def _notes_on_numbers(source: Source) -> list[str]:
     if shares := [quoted(column.name) for column in columns if column.unit == "%"]:
         notes.append(f"Percentages are read as fractions (25% is 0.25) in {listing(shares, 4)}.")
     if words := [f"{quoted(word, 20)} in {quoted(c.name)}" for c in columns for word in c.words()]:
-        notes.append(f"Text among numbers counts as a gap: {listing(words, 4)}.")
+        notes.append(f"Text among numbers counts as missing: {listing(words, 4)}.")
     return notes

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from knnlib.tables.columns import column_named
 from knnlib.tables.files import MOST_CELLS
-from knnlib.tables.objections import MOST_CATEGORIES, settles, summands
+from knnlib.tables.objections import MOST_CATEGORIES, is_cut_from, settles, summands
 from knnlib.tables.source import Source, read_source
 from knnlib.tables.spelling import number
 from knnlib.tables.wording import Advice, count, listing, quoted
@@ -39,7 +39,7 @@ class Report:
         text = [self.summary, *self.notes]
         if self.gaps:
             gaps = listing((f"{n:,} in {quoted(name)}" for name, n in self.gaps.items()), 5)
-            text.append(f"Gaps, which a study fills from its training rows: {gaps}.")
+            text.append(f"Missing values, which a study fills from its training rows: {gaps}.")
         if self.rows:
             text.append(f"{count(sum(map(len, self.rows.values())), 'row')} left out:")
         for reason, lines in self.rows.items():
@@ -176,7 +176,7 @@ class Table:
             f"{count(len(self.features), 'feature')}, target {self.target!r} ({kind})."
         )
         y = pd.Series(pd.factorize(self.y)[0])
-        telling = [name for name in self.features if settles(self.X[name], y)]
+        telling = [name for name in self.features if settles(self.X[name], y) or is_cut_from(y, self.X[name])]
         if telling := telling or (summands(self.X, self.y) if self.task == "numbers" else []):
             report.notes.append(
                 f"The target follows exactly from {listing(map(quoted, telling), 4)}. Do new rows have that?"

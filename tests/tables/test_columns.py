@@ -30,9 +30,13 @@ def with_column(name, values, target="kind", **options):
             [f"PC {i}" if i % 4 == 0 else str(1000 + 7 * i) for i in SHUFFLED],
             "looks like an identifier",
         ),
-        ("label", [1] * 20 + [2] * 20, "the target under another name"),
-        ("sub_kind", np.repeat(list("abcd"), 10), "the target under another name"),
-        ("label", np.repeat(list("abcd"), 10), "the target under another name"),
+        ("label", [1] * 20 + [2] * 20, "gives the target away"),
+        ("sub_kind", np.repeat(list("abcd"), 10), "gives the target away"),
+        ("label", np.repeat(list("abcd"), 10), "gives the target away"),
+        ("salary", np.r_[[np.nan] * 20, 900 + SHUFFLED[:20] ** 2], "gives the target away"),
+        ("fee", np.r_[[0] * 20, 1 + SHUFFLED[:20] ** 2], "gives the target away"),
+        ("MRN", 20 * SHUFFLED**3, "looks like an identifier"),
+        ("seen", 20240101 + SHUFFLED % 12 * 100, "dates"),
         ("year", range(1980, 2020), None),
         ("age", range(N), None),
         ("hr", np.arange(N) % 12, None),
@@ -48,7 +52,35 @@ def test_what_is_a_feature(name, values, reason):
 
 def test_a_target_in_another_unit_is_no_feature():
     frame = BASE.assign(log_size=np.log(BASE["size"]))
-    assert read_table(frame, "size").report.columns == {"log_size": "the target under another name"}
+    assert read_table(frame, "size").report.columns == {"log_size": "gives the target away"}
+
+
+@pytest.mark.parametrize(("slips", "is_feature"), [(2, False), (20, True)])
+def test_a_recoded_target_is_seen_through_a_few_slips(slips, is_feature):
+    frame = pd.concat([BASE] * 10, ignore_index=True)
+    frame["flag"] = (frame.kind == "pear") ^ (frame.index < slips)
+    assert ("flag" in read_table(frame, "kind").features) == is_feature
+
+
+def test_bands_of_the_target_are_no_feature_but_distant_groups_are():
+    frame = BASE.assign(mark=SHUFFLED * 2.5, grade=np.where(SHUFFLED < 15, "fail", "pass"))
+    assert read_table(frame, "mark").report.columns == {"grade": "gives the target away"}
+    assert "follows exactly from 'mark'" in str(read_table(frame, "grade").report)
+    assert "grade" in read_table(frame.assign(mark=frame.mark + 500 * (SHUFFLED >= 15)), "mark").features
+
+
+def test_postcodes_are_categories():
+    assert with_column("ZipCode", 98001 + SHUFFLED % 2).categories["ZipCode"] == ["98001", "98002"]
+
+
+def test_numbered_sections_are_classes():
+    assert set(with_column("part", ["2.1", "2.10", "2.2", "2.9"] * 10, "part").y) == {
+        "2.1",
+        "2.10",
+        "2.2",
+        "2.9",
+    }
+    assert with_column("part", ["2.1", "2.5", "2.50", "2.9"] * 10, "part").task == "numbers"
 
 
 def test_the_parts_of_a_total_are_pointed_out():
@@ -69,6 +101,7 @@ def test_a_column_that_settles_the_target_is_pointed_out():
         (SHUFFLED % 5, 99, True),
         (SHUFFLED / 9, -32768, True),
         (SHUFFLED * 2, 99, False),
+        (SHUFFLED % 4 * 50 + 99, 999, False),
         (SHUFFLED + 500, 0, False),
         (SHUFFLED % 4 * 100, -100, False),
         (SHUFFLED * 2, 5000, False),

@@ -30,7 +30,7 @@ EXERCISES = [
             from statistics import median
 
             def fill_gaps(train, new):
-                """The values of `new`, with the median of the known values of `train` in each gap."""
+                """The values of `new`, with the median of the known values of `train` for each None."""
                 middle = median([value for value in train if value is not None])
                 return [middle if value is None else value for value in new]
         ''',
@@ -47,16 +47,14 @@ EXERCISES = [
             "you let the new rows help to find the median. That is leakage.": Edit(
                 "for value in train", "for value in train + new"
             ),
-            "you filled the gaps with the mean. Use the median.": Edit(
-                "import median", "import mean as median"
-            ),
-            "a 0 is a value and no gap. Test with `value is None`.": Edit(
+            "you filled in the mean. Use the median.": Edit("import median", "import mean as median"),
+            "a 0 is not missing. Test with `value is None`.": Edit(
                 "middle if value is None else value", "value or middle"
             ),
             "you left the zeros out of the median. Test with `value is not None`.": Edit(
                 "if value is not None]", "if value]"
             ),
-            "you dropped the gaps. Every new row needs a value.": Edit(
+            "you dropped the missing values. Every new row needs a value.": Edit(
                 "middle if value is None else value for value in new",
                 "value for value in new if value is not None",
             ),

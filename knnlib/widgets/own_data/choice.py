@@ -25,7 +25,7 @@ def choice_of_k(study: Study | None = None, k: int | None = None) -> Live:
         ]
         [this] = chart.plot(curve.ks, curve.scores, **plots.HELD_OUT)
         [best] = chart.plot(model.k, chosen.best_score, **plots.PEAK)
-        keys = ["these settings", "the other three", "the study's choice"]
+        keys = ["these settings", "other metric or weights", "the study's choice"]
         figure.legend([this, others[0], best], keys, loc="outside lower left", ncols=3)
         chart.set(ylabel=curve.measure, title="Leave-one-out on the training rows")
         if table.task == "classes":

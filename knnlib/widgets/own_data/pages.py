@@ -147,7 +147,9 @@ def two_columns(study: Study) -> Any:
         whole = X.notna().all(axis=1).to_numpy()
         settings: Any = {"k": model.k, "metric": model.metric, "weights": model.weights, "standardize": True}
         replace(holder, explorer(X[whole], labels[whole], **settings))
-        words.say(about if whole.all() else f"{about} {count((~whole).sum(), 'row')} with gaps left out.")
+        words.say(
+            about if whole.all() else f"{about} {count((~whole).sum(), 'row')} with missing values left out."
+        )
 
     for control in (across, up):
         control.layout.max_width = "280px"
