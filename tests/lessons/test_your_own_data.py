@@ -1,4 +1,5 @@
 from functools import cache
+from statistics import mode
 
 import numpy as np
 import pytest
@@ -26,6 +27,10 @@ def claims():
         "about 95 studies out of 100",
         "near 100%, where its upper end can pass 100%",
     ]
+    study = sex_study()
+    knn, baseline = study.predicted == study.truth, study.truth == mode(study.table.y[study.train])
+    wins, losses = sum(knn & ~baseline), sum(baseline & ~knn)
+    yield f"Would {wins + losses} tosses split {wins} to {losses}?"
     yield f"When it is below {SIGNIFICANT}"
     (found, missed), (false_alarms, well) = (6, 14), (2, 78)
     assert solution("recall_by_hand") == found / (found + missed)
