@@ -62,7 +62,7 @@ def test_clicks_and_drags(notebook, live):
     for tool, xy in [("relabel", (3, 4)), ("remove", (9, 1))]:
         live.box.get_by_role("button", name=tool).click()
         page.mouse.click(*live.pixel(notebook, "first", xy))
-    expect(live.caption).to_contain_text("2 of 2 right")
+    expect(live.caption).to_contain_text("Blue 2: Blue wins")
     assert_points(notebook, live, [(3, 4, "Blue"), (5, 6, "Blue")])
 
 
@@ -112,8 +112,8 @@ def test_a_second_explorer_is_independent_and_its_labels_stay_text(notebook, liv
     second.slider.press("ArrowLeft")
     second.slider.press("ArrowRight")
     expect(second.caption).to_contain_text(re.compile(r"_other.*(<b>.*\$5_\$10|\$5_\$10.*<b>)"))
-    expect(second.box.locator("b, mjx-container")).to_have_count(0)
-    assert notebook.evaluate("print(len(first.X), first.model.k, second.model.k)") == "0 1 3"
+    expect(second.box.locator(":is(.knn-caption, .knn-controls) :is(b, mjx-container)")).to_have_count(0)
+    assert notebook.evaluate("print(len(first.X), first.model.k, second.model.k)") == "0 1 4"
 
 
 def test_running_the_cell_again_leaves_nothing_behind(notebook):

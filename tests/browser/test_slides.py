@@ -22,6 +22,7 @@ FAULTS = """async () => {
     const slide = document.querySelector(".slide.current"), room = slide.getBoundingClientRect(), faults = [];
     const parts = ".words, .words :is(p, li, table), pre, img, canvas, .knn-controls > *, .knn-caption";
     for (const node of slide.querySelectorAll(parts)) {
+        if (!node.getClientRects().length) continue;  // hidden, and so nowhere
         const box = node.getBoundingClientRect();
         const over = [room.x - box.x, room.y - box.y, box.right - room.right, box.bottom - room.bottom];
         if (Math.max(...over) > 4) faults.push(`off the slide: ${node.className} ${node.textContent}`);
@@ -98,6 +99,26 @@ def test_every_slide_fits_and_every_widget_lives(browser, tmp_path, path):
             for number in range(1, len(deck) + 1):
                 page.evaluate("(number) => { location.hash = number }", number)
                 assert page.evaluate(FAULTS) == [], (number, projector)
+
+
+def test_a_deck_fits_lives_and_prints_in_firefox(firefox, tmp_path):
+    from selenium.webdriver.common.print_page_options import PrintOptions
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    port, token, deck = free_port(), secrets.token_hex(), slides(DECKS[2])
+    wait = WebDriverWait(firefox, PATIENCE_MS / 1000)
+    figures = sum(cell.source.startswith("widgets.") for slide in deck for cell in slide)
+    with serving(["present", 3, tmp_path, f"--token={token}"], port):
+        firefox.get(f"http://localhost:{port}/?token={token}")
+        wait.until(
+            lambda _: len(firefox.find_elements("css selector", ".knn-caption:not(:empty)")) == figures
+        )
+        for number in range(1, len(deck) + 1):
+            firefox.execute_script(f"location.hash = {number}")
+            assert firefox.execute_async_script(f"({FAULTS})().then(arguments[0])") == [], number
+        options = PrintOptions()
+        options.orientation = "landscape"
+        assert len(PdfReader(io.BytesIO(base64.b64decode(firefox.print_page(options)))).pages) == len(deck)
 
 
 def cell(slide_type, source, code=False):
