@@ -47,7 +47,7 @@ def preparation(X: pd.DataFrame) -> ColumnTransformer:
     )
 
 
-def column_names(prepare: ColumnTransformer) -> list[str]:
+def prepared_names(prepare: ColumnTransformer) -> list[str]:
     """The names of a fitted preparation's columns, such as "Age" and "Sex = female"."""
     (_, _, numbers), (_, steps, categories) = prepare.transformers_[:2]
     values = steps[-1].categories_ if categories else []

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.preprocessing import FunctionTransformer
 
 from knnlib.study.choosing import MOST_CHOOSING_ROWS, choose
-from knnlib.study.preparing import KNNPipeline, column_names, preparation
+from knnlib.study.preparing import KNNPipeline, preparation, prepared_names
 from knnlib.study.result import Study
 from knnlib.study.scoring import score_classes, score_numbers
 from knnlib.study.splitting import split_rows
@@ -64,7 +64,7 @@ def run_study(
         stored=split.stored,
         choosing=choosing,
         duplicates=len(y) - len(set(split.groups)),
-        stretch=pd.Series(choice.stretch, column_names(prepare), name="stretch"),
+        stretch=pd.Series(choice.stretch, prepared_names(prepare), name="stretch"),
         curves=choice.curves,
         model=model,
         predicted=predicted,

@@ -10,7 +10,7 @@ from scipy import stats
 
 
 @dataclass
-class Scores:
+class Assessment:
     """`p_value` is the chance of so large a lead, either way, if model and baseline are equally good."""
 
     score: float
@@ -21,7 +21,7 @@ class Scores:
 
 def score_classes(
     truth: NDArray, predicted: NDArray, guess: object, groups: NDArray, balanced: bool
-) -> Scores:
+) -> Assessment:
     """Accuracy, or balanced accuracy, against always answering `guess`. `groups` are numbered from 0."""
     codes = pd.factorize(truth)[0]
     worth = 1 / np.bincount(codes)[codes] if balanced else np.ones(len(truth))
@@ -34,14 +34,14 @@ def score_classes(
         p_value = stats.binomtest(wins, wins + losses).pvalue if wins + losses else 1
     score, effective_rows = right.sum() / worth.sum(), sizes.sum() ** 2 / (sizes**2).sum()
     interval = wilson(score, effective_rows)
-    return Scores(float(score), interval, float(guessed.sum() / worth.sum()), float(p_value))
+    return Assessment(float(score), interval, float(guessed.sum() / worth.sum()), float(p_value))
 
 
-def score_numbers(truth: NDArray, predicted: NDArray, guess: float, groups: NDArray) -> Scores:
+def score_numbers(truth: NDArray, predicted: NDArray, guess: float, groups: NDArray) -> Assessment:
     """RMSE, against always answering `guess`. `groups` are numbered from 0."""
     squares, guess_squares = (np.bincount(groups, (each - truth) ** 2) for each in (predicted, guess))
     score, baseline = (math.sqrt(each.sum() / len(truth)) for each in (squares, guess_squares))
-    return Scores(
+    return Assessment(
         score, rmse_interval(squares, np.bincount(groups)), baseline, _t_test(guess_squares - squares)
     )
 

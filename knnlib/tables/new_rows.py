@@ -14,7 +14,7 @@ from knnlib.tables.layout import Sheet, Skip
 from knnlib.tables.source import Source, read_sheet, source_of
 from knnlib.tables.spelling import as_text, key, number, split_unit, unguard
 from knnlib.tables.table import Table
-from knnlib.tables.wording import listing, quoted
+from knnlib.tables.wording import Advice, listing, quoted
 
 GOOD_FIT = 0.7  # the share of cells that must be like the first file's, if a file has no names to go by
 
@@ -91,6 +91,12 @@ def _read_like(table: Table, sheet: Sheet, decimal: str | None, missing: Any) ->
     if isinstance(missing, dict):  # it may name the target, which new rows need not have
         missing = {name: codes for name, codes in missing.items() if key(str(name)) in map(key, sheet.titles)}
     source = source_of(sheet, decimal, missing, usual_decimal=first.decimal)
+    if absent := [name for name in table.features if key(name) not in map(key, source.columns)]:
+        fact = f"The new data has no column {listing(map(quoted, absent))}, which the study needs."
+        in_code = "Add it, with None or an empty cell if unknown, or run a study with other features=."
+        raise ValueError(
+            Advice(fact, in_code, "Add it, even if empty, or untick it and run the study again.")
+        )
     if missing is None:
         known = {code for column in first.columns.values() for code in column.codes}
         for name in table.features:

@@ -270,7 +270,7 @@ def test_a_second_file_is_matched_by_name_and_loses_no_row(tmp_path, penguins):
     filled = "no value in 'Culmen Length (mm)', so filled in"
     assert result["problem"].tolist() == ["", filled, "", "line 5: too few cells"]
     path.write_text("Island,beak\nBiscoe,50\n")
-    with pytest.raises(ValueError, match=r"no column 'Culmen Length \(mm\)'"):
+    with pytest.raises(ValueError, match=r"no column 'Culmen Length \(mm\)', which the study needs"):
         penguins.predict(path)
 
 
