@@ -85,7 +85,7 @@ def test_the_search_lists_and_states_the_neighbours_of_every_query():
         (word_distances, by_words), (distances, by_meaning) = search(query, 8)
         by_words = by_words[word_distances < 1]
         assert live.caption == (
-            f'Query: "{query}". Messages in both lists: {len(set(by_words) & set(by_meaning))}.\n'
+            f'Query: "{query}". Messages in both lists of 8: {len(set(by_words) & set(by_meaning))}.\n'
             f'By word counts: "{X.index[by_words[0]]}" ({word_distances[0]:.2f}). '
             f'By embeddings: "{X.index[by_meaning[0]]}" ({distances[0]:.2f}).'
         )

@@ -74,7 +74,7 @@ def two_searches(query: str = "my parcel never came", k: int = 5) -> Live:
                 if problem:
                     return f"{sentences[0]}\n{problem}"
                 both = len(shown[0] & shown[1])
-                return f'Query: "{text}". Messages in both lists: {both}.\n{" ".join(sentences)}'
+                return f'Query: "{text}". Messages in both lists of {k}: {both}.\n{" ".join(sentences)}'
 
             return frame
 
