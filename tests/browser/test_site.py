@@ -208,12 +208,12 @@ def test_controls_and_questions_work_in_firefox(firefox, site):
 
     firefox.get(f"{site}{LESSON}.html")
     part = partial(firefox.find_element, "css selector")
+    # Selenium would click while the theme's smooth scrolling is still under way.
+    firefox.execute_script("document.documentElement.style.scrollBehavior = 'auto'")
+    firefox.execute_script("arguments[0].scrollIntoView({block: 'center'})", part(".knn-figure"))
     part("[type=range]").send_keys(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
     part(".knn-tick input").click()
     says(k=5, swap=True)
-    firefox.execute_script(
-        "arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", part(".knn-sheet")
-    )
     start, end = part(".knn-mark"), part(".knn-mark:last-child")
     across, down = (end.location[axis] - start.location[axis] for axis in "xy")
     ActionChains(firefox).drag_and_drop_by_offset(start, across, down).perform()
