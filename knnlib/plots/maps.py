@@ -209,4 +209,6 @@ def decision_map(
     ax.yaxis.label.set_text(up)
     points(ax, model.X_, model.y_, styles, size)
     if key:
-        legend(ax, styles)
+        # Only a figure that lays itself out makes room beside the axes; a next panel would cover the key.
+        inside: Any = {"loc": "upper right", "frameon": True}
+        legend(ax, styles, **({} if ax.figure.get_figure(root=True).get_layout_engine() else inside))

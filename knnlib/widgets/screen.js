@@ -17,8 +17,12 @@ function isForJupyter(event) {
 }
 
 // Jupyter takes a key on any control but a text box for a command: B inserts a cell, and R makes this one raw.
+// Notebook 7 hears a key before the control does, but heeds this attribute. Set key by key, it lets Ctrl + S save.
+// On the key's way back up, the notebook would also take the focus from the control.
 function keepKeyInWidget(event) {
-  if (event.target.closest(".knn-live") && !isForJupyter(event)) event.stopPropagation();
+  const box = event.target.closest(".knn-live");
+  const ours = box && event.target.toggleAttribute("data-lm-suppress-shortcuts", !isForJupyter(event));
+  if (ours) box.addEventListener("keydown", (later) => later === event && event.stopPropagation(), { once: true });
 }
 
 class View {
@@ -140,11 +144,11 @@ export default () => {
       link.show(link.model.get("frame"));
       canvasWatcher.observe(view.canvas);
       captionWatcher.observe(view.caption);
-      document.body.addEventListener("keydown", guard);
+      addEventListener("keydown", guard, true);
       return () => {
         link.views.delete(view);
         for (const watcher of [canvasWatcher, captionWatcher]) watcher.disconnect();
-        document.body.removeEventListener("keydown", guard);
+        removeEventListener("keydown", guard, true);
       };
     },
   };

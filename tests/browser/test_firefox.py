@@ -58,7 +58,7 @@ def test_a_lesson_from_shift_enter_to_a_restart(firefox, front):
         drag.move_to_element_with_offset(part("canvas"), *end).release().perform()
         says("(6, 1)")
 
-        firefox.execute_script(f"{PANEL}.sessionContext.session.kernel.restart()")
+        firefox.execute_script(f"return {PANEL}.sessionContext.session.kernel.restart()")
         until("document.querySelector('.knn-notice').textContent.includes('no longer live')")
     finally:
         firefox.execute_script("return jupyterapp.serviceManager.sessions.shutdownAll()")

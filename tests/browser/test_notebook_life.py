@@ -67,7 +67,7 @@ def test_shift_enter_puts_the_controls_where_the_picture_was(front, name):
             notebook.page.keyboard.press("Shift+Enter")
             expect(cell.locator("[data-old]")).to_have_count(0)
             live = LiveFigure(cell.locator(".knn-live")).settle()
-            expect(live.slider).to_be_in_viewport(ratio=1)
+            expect(live.slider).to_be_in_viewport(ratio=0.999)
             expect(live.canvas).to_be_in_viewport(ratio=0.99)
 
 

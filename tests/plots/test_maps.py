@@ -105,3 +105,11 @@ def test_a_vote_shows_on_axes_of_a_dark_style(model):
         before = pixels(ax).astype(int)
         plots.spokes(ax, (2, 2), [(8, 8)])
         assert np.abs(pixels(ax) - before).max() > 150
+
+
+@pytest.mark.parametrize("layout", [None, "constrained"])
+def test_the_key_is_clear_of_the_next_panel(model, layout):
+    first, second = FigureCanvasAgg(Figure((6, 3), layout=layout)).figure.subplots(1, 2)
+    plots.decision_map(first, model, SQUARE)
+    pixels(first)
+    assert first.get_legend().get_window_extent().x1 < second.bbox.x0

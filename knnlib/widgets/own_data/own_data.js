@@ -30,10 +30,12 @@ function upload(model, el) {
   // Jupyter would take a plain key on a menu or a tick for a command, such as "insert a cell".
   const keep = (event) => {
     const plain = !(event.ctrlKey || event.metaKey || ["Enter", "Escape"].includes(event.key));
-    if (plain && event.target.closest(".knn-own")) event.stopPropagation();
+    const app = event.target.closest(".knn-own");
+    if (!app || !event.target.toggleAttribute("data-lm-suppress-shortcuts", plain)) return;
+    app.addEventListener("keydown", (later) => later === event && event.stopPropagation(), { once: true });
   };
-  document.body.addEventListener("keydown", keep);
-  return () => document.body.removeEventListener("keydown", keep);
+  addEventListener("keydown", keep, true);
+  return () => removeEventListener("keydown", keep, true);
 }
 
 function ticks(model, el) {
