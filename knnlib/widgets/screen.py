@@ -21,7 +21,7 @@ _NOTE_HEIGHT, _NOTE_SIZE = 30, 14  # in screen pixels
 # ipywidgets puts a box of this class in the place of a widget whose JavaScript the server cannot supply.
 _WITHOUT_ANYWIDGET = """\
 <style>.knn-missing { display: none; }
-:has(> .jupyter-widgets-error-widget) ~ .knn-missing { display: block; white-space: normal; }</style>
+div:has(> .jupyter-widgets-error-widget) ~ .knn-missing { display: block; white-space: normal; }</style>
 <b>The picture cannot be shown, because this Jupyter server lacks the package anywidget.</b>
 Start Jupyter with <code>knn-course</code>. Or run <code>pip install anywidget</code> where the server itself
 is installed (on a shared server, ask its administrator), and reload this page."""
