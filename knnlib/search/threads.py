@@ -1,11 +1,11 @@
 """Cut work into blocks, and share them among as many threads as the user allows."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
-from threading import Lock
+from threading import Lock, Thread
 
 from threadpoolctl import ThreadpoolController
 
@@ -13,7 +13,7 @@ BLOCK = 2**18  # Numbers in one step of arithmetic: few enough to stay in the pr
 MOST_THREADS = 4
 
 _libraries = cache(ThreadpoolController)
-_busy = Lock()  # Held while the pool works. Other work, such as a part's own parts, stays on its thread.
+_busy = Lock()  # Held while the threads work. Other work, such as a part's own parts, stays on its thread.
 
 
 def blocks(n: int, width: int, budget: int | None = None) -> list[slice]:
@@ -37,19 +37,42 @@ def allowed_threads() -> int:
     return min(MOST_THREADS, cores, *filter(None, limits))
 
 
-@cache
-def _pool(process: int, threads: int) -> ThreadPoolExecutor:
-    """One pool for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(threads)
-
-
 def in_parallel(work: Callable, parts: Sequence) -> list:
     """The result of work on each part. An interrupt or an error drops the parts not yet begun."""
-    threads = allowed_threads() if len(parts) > 1 else 1
+    threads = min(allowed_threads(), len(parts)) if len(parts) > 1 else 1
     if threads == 1 or not _busy.acquire(blocking=False):
         return [work(part) for part in parts]
     try:
         with one_blas_thread():
-            return list(_pool(os.getpid(), threads).map(work, parts))
+            return _share(work, parts, threads)
     finally:
         _busy.release()
+
+
+def _share(work: Callable, parts: Sequence, threads: int) -> list:
+    """The threads are new each time. An interrupt can leave a lasting pool's lock held, and so hang it."""
+    waiting, results, errors = deque(range(len(parts))), [None] * len(parts), []
+
+    def drain() -> None:
+        while not errors:
+            try:
+                place = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                results[place] = work(parts[place])
+            except Exception as error:
+                errors.append(error)
+
+    others = [Thread(target=drain, daemon=True) for _ in range(threads - 1)]
+    try:
+        for other in others:
+            other.start()
+        drain()
+        for other in others:
+            other.join()
+    finally:
+        waiting.clear()
+    if errors:
+        raise errors[0]
+    return results

@@ -23,9 +23,11 @@ def test_a_limit_of_one_thread_starts_no_other(variable, limit, imports):
 import threading, numpy as np
 from threadpoolctl import threadpool_limits
 from knnlib import nearest
+seen = {{threading.get_ident()}}
+threading.setprofile(lambda *_: seen.add(threading.get_ident()))  # runs in every thread that is started
 with threadpool_limits({limit}):
     nearest(np.random.default_rng(0).normal(size=(3000, 9)))
-print(threading.active_count())"""
+print(len(seen))"""
     environment = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
     environment |= {"OMP_NUM_THREADS": variable} if variable else {}
     count = int(subprocess.check_output([sys.executable, "-c", code], env=environment))
@@ -46,6 +48,12 @@ def test_an_interrupt_drops_the_work_not_yet_begun():
         threads.in_parallel(work, [slice(i, i + 1) for i in range(2000)])
     assert len(done) < 1000
     assert threadpool_info() == before
+
+
+def test_an_error_on_any_thread_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        threads.in_parallel(lambda part: 1 / part, range(-50, 50))
+    assert threads.in_parallel(abs, range(-3, 3)) == [3, 2, 1, 0, 1, 2]
 
 
 def neighbours_of_noise(_=None):
