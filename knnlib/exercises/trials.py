@@ -125,8 +125,9 @@ def instructions(function: Any) -> list[dis.Instruction]:
 
 def is_empty(function: Any) -> bool:
     """Whether a function has no body but a docstring, `...` or `pass`."""
-    return hasattr(function, "__code__") and all(
-        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-        or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval in (None, ...))
-        for step in instructions(function)
-    )
+
+    def steps(of: Any) -> list[tuple]:
+        return [(step.opname, step.argval) for step in instructions(of) if step.opname != "NOP"]
+
+    # Each version of Python has its own instructions for doing nothing, so we ask it for them.
+    return hasattr(function, "__code__") and steps(function) in (steps(lambda: None), steps(lambda: ...))
