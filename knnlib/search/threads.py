@@ -51,7 +51,8 @@ def in_parallel(work: Callable, parts: Sequence) -> list:
 
 def _share(work: Callable, parts: Sequence, threads: int) -> list:
     """The threads are new each time. An interrupt can leave a lasting pool's lock held, and so hang it."""
-    waiting, results, errors = deque(range(len(parts))), [None] * len(parts), []
+    waiting, results = deque(range(len(parts))), [None] * len(parts)
+    errors: list[Exception] = []
 
     def drain() -> None:
         while not errors:
