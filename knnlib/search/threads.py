@@ -7,6 +7,8 @@ from contextlib import AbstractContextManager
 from functools import cache
 from threading import Lock, Thread
 
+import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 BLOCK = 2**18  # Numbers in one step of arithmetic: few enough to stay in the processor's cache.
@@ -47,6 +49,15 @@ def in_parallel(work: Callable, parts: Sequence) -> list:
             return _share(work, parts, threads)
     finally:
         _busy.release()
+
+
+def copied(table: NDArray) -> NDArray:
+    """A copy, made by all the threads, since fresh memory is slow to touch."""
+    copy = np.empty(table.shape, table.dtype)
+    in_parallel(
+        lambda part: np.copyto(copy[part], table[part]), blocks(len(table), table.shape[1], 8 * BLOCK)
+    )
+    return copy
 
 
 def _share(work: Callable, parts: Sequence, threads: int) -> list:
