@@ -3,6 +3,7 @@
 import _thread
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -35,7 +36,15 @@ print(len(seen))"""
     assert (count == 1) == (bool(variable or limit) or cores == 1)
 
 
-def test_an_interrupt_drops_the_work_not_yet_begun():
+@pytest.fixture
+def interruptible():
+    """A shell starts a background job with interrupts turned off."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_an_interrupt_drops_the_work_not_yet_begun(interruptible):
     before, done, interrupted = threadpool_info(), [], threading.Event()
 
     def work(part):
