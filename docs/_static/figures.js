@@ -37,10 +37,16 @@ function wake(figure) {
     caption.after(Object.assign(document.createElement("span"), { textContent }));
   }
 
+  // Gives the picture once it has come, or null. Firefox's decode() sometimes fails for a picture that loads well.
   function load(positions) {
     const { src, alt } = frames[positions];
-    pictures[positions] ??= Object.assign(sheet.querySelector("img").cloneNode(), { loading: "eager", src, alt });
-    return pictures[positions];
+    return (pictures[positions] ??= new Promise((resolve) => {
+      const picture = new Image();
+      for (const { name, value } of sheet.querySelector("img").attributes) {
+        if (!["src", "loading", "decoding"].includes(name)) picture.setAttribute(name, value);
+      }
+      Object.assign(picture, { decoding: "sync", onload: () => resolve(picture), onerror: () => resolve(null), alt, src });
+    }));
   }
 
   // Only when a reader reaches for a control are its frames fetched, the nearest first.
@@ -66,8 +72,8 @@ function wake(figure) {
   let shown = 0;
   async function show(positions) {
     const turn = ++asked;
-    const picture = load(positions);
-    const loaded = await picture.decode().then(() => true, () => false);
+    const picture = await load(positions);
+    const loaded = picture !== null;
     if (!loaded) delete pictures[positions];
     if (turn < shown) return;
     shown = turn;
