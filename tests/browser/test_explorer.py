@@ -92,8 +92,8 @@ def test_play_steps_through_k(notebook, live):
     live.box.get_by_label("data", exact=True).select_option("six points")
     expect(live.caption).to_contain_text("at k = 1")
     live.box.locator(".widget-play button").first.click()
-    expect(live.caption).to_contain_text("at k = 5")
-    expect(live.slider).to_have_attribute("aria-valuenow", "5.0")
+    expect(live.caption).to_contain_text("Leave-one-out stops at k = 5")
+    expect(live.slider).to_have_attribute("aria-valuenow", "6.0")
 
 
 def test_it_fits_a_laptop_and_is_sharp_on_a_dense_screen(notebook, live):
