@@ -52,9 +52,9 @@ def elect(totals: Floats, codes: Ints, ties: str = "nearest") -> Ints:
 
 def vote(codes: Ints, worth: Floats, n_classes: int, ties: str = "nearest") -> tuple[Ints, Floats]:
     """Each query's winning class, and every class's total."""
-    cells = codes + n_classes * np.arange(len(codes))[:, None]
-    sums = np.bincount(cells.ravel(), worth.ravel(), len(codes) * n_classes)
-    totals = sums.astype(float, copy=False).reshape(-1, n_classes)
+    n = len(codes)
+    cells = n * codes + np.arange(n)[:, None]  # Class by class: NumPy is slow along many short rows.
+    totals = np.bincount(cells.ravel(), worth.ravel(), n_classes * n).astype(float).reshape(-1, n).T
     return elect(totals, codes, ties), totals
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnlib.distances import Floats, Ints
-from knnlib.search.threads import BLOCK, blocks, in_parallel
+from knnlib.search.threads import blocks, in_parallel
 
-TABLE = 2**21  # Query-to-row bounds that one thread holds at once.
+TABLE = 3 * 2**20  # Query-to-row bounds that one thread holds at once.
 EDGE = 2.0**40  # Coordinates are clipped here, so that no square of one overflows.
 UNDERFLOW = 1e-30  # A sum of powers that is smaller may have lost its digits.
 LEAF = 32  # Rows in a leaf of the tree.
@@ -50,23 +50,20 @@ class Piece:
 
     def closest(self, queries: Floats, size: int) -> tuple[Floats, Ints]:
         """For each query, the `size` smallest lower bounds on its distances to these rows; and the rows."""
-        size = min(size, len(self.rows))
-        parts = [queries[block] for block in self._blocks(len(queries), size)]
-        bounds, rows = zip(*in_parallel(partial(self._closest, size), parts), strict=True)
-        return np.concatenate(bounds), np.concatenate(rows)
 
-    def _closest(self, size: int, queries: Floats) -> tuple[Floats, Ints]:
-        points = np.empty((len(queries), self.points.shape[1]), self.dtype)
-        self._embed(queries, points)
-        bounds, found = self._bounds(points, size)
-        return bounds, self.rows[found]
+        def of_block(block: slice) -> tuple[Floats, Ints]:
+            points = np.empty((len(queries[block]), self.points.shape[1]), self.dtype)
+            self._embed(queries[block], points)
+            return self._bounds(points, min(size, len(self.rows)))
 
-    def _blocks(self, n_queries: int, size: int) -> list[slice]:
-        # Small blocks even for few rows: large temporary arrays come as fresh pages, which are slow to touch.
-        cost = len(self.rows) + 32 * size + 4 * self.points.shape[1] + 1500
-        # Split any sizeable table, or BLAS would start threads of its own that hold up the next step.
-        sizeable = n_queries * len(self.rows) > BLOCK
-        return blocks(n_queries, cost, min(TABLE, n_queries * cost - 1) if sizeable else TABLE)
+        found = in_parallel(of_block, blocks(len(queries), self.cost(size), TABLE))
+        bounds, places = map(np.concatenate, zip(*found, strict=True))
+        return bounds, self.rows[places]
+
+    def cost(self, size: int) -> int:
+        """The work for one query, counted in entries of a table of bounds."""
+        # Much even for few rows: large temporary arrays come as fresh pages, which are slow to touch.
+        return len(self.rows) + 32 * size + 4 * self.points.shape[1] + 1000
 
     def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:
         raise NotImplementedError
@@ -85,8 +82,8 @@ class TreePiece(Piece):
 
         self.tree = KDTree(self.points, LEAF, compact_nodes=False, balanced_tree=False)
 
-    def _blocks(self, n_queries: int, size: int) -> list[slice]:
-        return blocks(n_queries, 8 * LEAF * size, TABLE)
+    def cost(self, size: int) -> int:
+        return 6 * LEAF * size
 
     def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:
         near, found = self.tree.query(points, range(1, size + 1), p=self.p)
@@ -105,7 +102,9 @@ class ProductPiece(Piece):
         out[:, -1] = 1
 
     def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:
-        table = np.hstack([-2 * points[:, :-2], points[:, [-1, -2]]]) @ self.points.T
+        queries = np.hstack([-2 * points[:, :-2], points[:, [-1, -2]]])
+        # The same table either way. BLAS is quicker with the long side first.
+        table = (self.points @ queries.T).T if len(self.rows) > len(points) else queries @ self.points.T
         squares, found = smallest(table, size)
         return np.sqrt(squares, dtype=float) * self.unit, found
 
@@ -156,15 +155,16 @@ def smallest(table: NDArray, m: int) -> tuple[Floats, Ints]:
         members = (best[:, None] + groups * np.arange(depth)[:, None]).reshape(n, -1)
         columns = np.hstack([members, np.broadcast_to(np.arange(depth * groups, width), (n, width % depth))])
         each = np.arange(n)[:, None]
-        values, best = smallest(table.ravel().take(columns + width * each), m)
+        down, across = np.array(table.strides) // table.itemsize  # `take` is twice as quick as indexing.
+        values, best = smallest(table.ravel("K").take(down * each + across * columns), m)
         return np.minimum(values, minima), columns[each, best]
     # Sorting is several times quicker than argsort, so each entry carries its column in its lowest bits.
-    values = table.astype(
-        np.float32 if table.dtype == np.float32 and width <= SHORT_SORT else float, copy=False
-    )
+    values = np.ascontiguousarray(table, table.dtype if width <= SHORT_SORT else float)
     low = (1 << (width - 1).bit_length()) - 1
     keys = values.view(f"i{values.itemsize}") & ~low
     keys |= np.arange(width, dtype=keys.dtype)
+    if width > max(SHORT_SORT, m):
+        keys = np.partition(keys, m - 1, axis=1)[:, :m]
     keys.sort(axis=1)
     keys = np.ascontiguousarray(keys[:, :m])
     return np.maximum((keys & ~low).view(values.dtype), 0), (keys & low).astype(np.intp, copy=False)

@@ -7,11 +7,9 @@ from contextlib import AbstractContextManager
 from functools import cache
 from threading import Lock, Thread
 
-import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-BLOCK = 2**18  # Numbers in one step of arithmetic: few enough to stay in the processor's cache.
+BLOCK = 2**17  # Numbers in one step of arithmetic: few enough to stay in the processor's cache.
 MOST_THREADS = 4
 
 _libraries = cache(ThreadpoolController)
@@ -19,10 +17,13 @@ _busy = Lock()  # Held while the threads work. Other work, such as a part's own 
 
 
 def blocks(n: int, width: int, budget: int | None = None) -> list[slice]:
-    """Split n rows of `width` numbers into even slices of about `budget` numbers or fewer."""
+    """Split n rows of `width` numbers into slices of about `budget` numbers or fewer."""
     count = -(-n * width // (budget or BLOCK))
-    count = min(n, count + count % 2 if count > 1 else count)  # An even count shares out better.
-    return [slice(n * i // count, n * (i + 1) // count) for i in range(count)]
+    if count <= 1:
+        return [slice(0, n)]
+    step = -(-n // (count + count % 2))  # An even count shares out better,
+    step -= step % 16 if step > 64 else 0  # and BLAS is quickest on multiples of 16.
+    return [slice(start, min(start + step, n)) for start in range(0, n, step)]
 
 
 def one_blas_thread() -> AbstractContextManager:
@@ -44,47 +45,31 @@ def in_parallel(work: Callable, parts: Sequence) -> list:
     threads = min(allowed_threads(), len(parts)) if len(parts) > 1 else 1
     if threads == 1 or not _busy.acquire(blocking=False):
         return [work(part) for part in parts]
-    try:
-        with one_blas_thread():
-            return _share(work, parts, threads)
-    finally:
-        _busy.release()
-
-
-def copied(table: NDArray) -> NDArray:
-    """A copy, made by all the threads, since fresh memory is slow to touch."""
-    copy = np.empty(table.shape, table.dtype)
-    in_parallel(
-        lambda part: np.copyto(copy[part], table[part]), blocks(len(table), table.shape[1], 8 * BLOCK)
-    )
-    return copy
-
-
-def _share(work: Callable, parts: Sequence, threads: int) -> list:
-    """The threads are new each time. An interrupt can leave a lasting pool's lock held, and so hang it."""
-    waiting, results = deque(range(len(parts))), [None] * len(parts)
-    errors: list[Exception] = []
+    waiting, results, errors = deque(enumerate(parts)), [None] * len(parts), list[Exception]()
 
     def drain() -> None:
         while not errors:
             try:
-                place = waiting.popleft()
+                place, part = waiting.popleft()
             except IndexError:
                 return
             try:
-                results[place] = work(parts[place])
+                results[place] = work(part)
             except Exception as error:
                 errors.append(error)
 
+    # The threads are new each time. An interrupt can leave a lasting pool's lock held, and so hang it.
     others = [Thread(target=drain, daemon=True) for _ in range(threads - 1)]
     try:
-        for other in others:
-            other.start()
-        drain()
-        for other in others:
-            other.join()
+        with one_blas_thread():
+            for other in others:
+                other.start()
+            drain()
+            for other in others:
+                other.join()
     finally:
         waiting.clear()
+        _busy.release()
     if errors:
         raise errors[0]
     return results

@@ -11,7 +11,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.spatial.distance import cdist
 
 from knnlib import nearest
-from knnlib.distances import METRICS, PARALLEL, TIE, distance
+from knnlib.distances import METRICS, PARALLEL, TIE, directions, distance
 from knnlib.search import Search, bounds, screening, shortlists, threads
 from tests import literal
 
@@ -83,7 +83,7 @@ def set_limits(monkeypatch, **limits):
 def small_budgets(monkeypatch, always_screen):
     """Send small data down the routes of large data: many pieces, blocks and batches, and nothing kept."""
     set_limits(monkeypatch, BLOCK=2**8, TABLE=2**13, KEPT=2**14, BATCH=2**6)
-    set_limits(monkeypatch, REUSE=0, CROWD=0, GROUP=2, PER_SPARE=2**10)
+    set_limits(monkeypatch, REUSE=0, CROWD=0, GROUP=2)
 
 
 @pytest.mark.parametrize("kind", DATA)
@@ -136,7 +136,9 @@ def test_no_row_outside_a_shortlist_is_under_its_floor(kind, n, d, always_screen
     X, queries = points[:n], points[n:]
     for (metric, p), size in zip(SETTINGS, itertools.cycle([2, 40, 9])):
         search = Search(X, metric, p)
-        lowest, rows = search.screener.shortlist(search.screened(queries), size, k=1)
+        screened = directions(queries) if metric == "cosine" else queries
+        lists = search.screener.shortlists(screened, size, 1, lambda _part, *shortlist: shortlist)
+        lowest, rows = map(np.concatenate, zip(*lists, strict=True))
         floor = lowest[:, -1] * (1 - TIE) if rows.shape[1] == size else np.inf
         floor = floor**2 / 2 - PARALLEL if metric == "cosine" else floor
         table = distance(queries[:, None], X, metric, p)
@@ -145,9 +147,12 @@ def test_no_row_outside_a_shortlist_is_under_its_floor(kind, n, d, always_screen
         assert (table[:, first_copies].min(axis=1) >= floor).all(), (metric, p)
 
 
-def test_smallest_never_overstates_what_it_leaves_out():
-    table = (1 + 1e-2 * np.random.default_rng(4).random((50, 2000))).astype(np.float32)
-    values, columns = bounds.smallest(table, 5)
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("m", [1, 5, 70, 2000])
+def test_smallest_never_overstates_what_it_leaves_out(m, order):
+    table = (1 + 1e-2 * np.random.default_rng(4).random((50, 2000))).astype(np.float32, order=order)
+    values, columns = bounds.smallest(table, m)
+    np.testing.assert_allclose(values, np.sort(table, axis=1)[:, :m], rtol=1e-4)
     np.put_along_axis(table, columns, np.inf, axis=1)
     assert (table.min(axis=1) >= values[:, -1]).all()
 
@@ -213,7 +218,7 @@ def test_offset_data_in_twenty_dimensions():
 @pytest.mark.parametrize(("kind", "d"), [("normal", 2), ("normal", 24), ("identical", 24)])
 def test_working_memory_keeps_to_its_budgets(kind, d, monkeypatch):
     """With every budget cut to a fortieth, so is the limit of 256 MB, on a table three times that size."""
-    for module, name in (threads, "BLOCK"), (bounds, "TABLE"), (screening, "KEPT"), (shortlists, "BATCH"):
+    for module, name in (threads, "BLOCK"), (bounds, "TABLE"), (screening, "KEPT"), (screening, "BATCH"):
         set_limits(monkeypatch, **{name: getattr(module, name) // 40})
     nearest(np.arange(3000)[:, None])  # Imports are not working memory.
     X = DATA[kind](np.random.default_rng(9), (2_400_000 // d, d))
