@@ -13,7 +13,6 @@ from knnlib.search.threads import blocks, in_parallel
 
 TABLE = 3 * 2**20  # Query-to-row bounds that one thread holds at once.
 EDGE = 2.0**40  # Coordinates are clipped here, so that no square of one overflows.
-UNDERFLOW = 1e-30  # A sum of powers that is smaller may have lost its digits.
 LEAF = 32  # Rows in a leaf of the tree.
 SHORT_SORT = 256  # Up to this width, a float32 can spare the bits for a column number.
 
@@ -26,6 +25,7 @@ class Piece:
     def __init__(self, X: Floats, rows: Ints, sample: Floats, scale: Floats, p: float, dtype: type) -> None:
         self.rows, self.p, self.dtype, self.eps = rows, p, dtype, float(np.finfo(dtype).eps)
         self.slack = (X.shape[1] + 16) * self.eps
+        self.tiny = 1e8 * float(np.finfo(dtype).tiny)  # A power that is smaller may have lost its digits.
         self.centre = np.sort(sample, axis=0)[len(sample) // 2]  # Medians, which an outlier cannot drag.
         sizes = np.sort(np.abs((sample - self.centre) / scale).max(axis=1))
         self.unit = np.clip(sizes[len(sizes) // 2] or 1, 1e-290, 1e290)
@@ -98,7 +98,7 @@ class ProductPiece(Piece):
     def _embed(self, points: Floats, out: NDArray) -> None:
         coordinates = out[:, :-2]
         super()._embed(points, coordinates)
-        out[:, -2] = np.einsum("ij,ij->i", coordinates, coordinates) * (1 - 2 * self.slack) - UNDERFLOW
+        out[:, -2] = np.einsum("ij,ij->i", coordinates, coordinates) * (1 - 2 * self.slack) - self.tiny
         out[:, -1] = 1
 
     def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:
@@ -116,12 +116,11 @@ class DifferencesPiece(Piece):
         self.points = np.asfortranarray(self.points)
 
     def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:
-        p, parts = self.p, blocks(len(points), len(self.rows))
-        with np.errstate(over="ignore"):
-            table: NDArray = np.concatenate([self._sums(points[part]) for part in parts], dtype=self.dtype)
-        if 1 < p < np.inf:
-            table = table.clip(UNDERFLOW, np.finfo(self.dtype).max) - UNDERFLOW
+        p, parts = float(self.dtype(self.p)), blocks(len(points), len(self.rows))  # p as `_sums` rounds it
+        table: NDArray = np.concatenate([self._sums(points[part]) for part in parts], dtype=self.dtype)
         sums, found = smallest(table, size)
+        if 1 < p < np.inf:
+            sums = np.maximum(sums - 2 * points.shape[1] * self.tiny, 0)
         if p == 0:
             return sums.astype(float) / points.shape[1], found
         return self._less_rounding(sums.astype(float) ** (1 / p if p < np.inf else 1), points), found
@@ -138,7 +137,8 @@ class DifferencesPiece(Piece):
                 total += (values != column).view(np.uint8)
                 continue
             np.abs(np.subtract(values, column, out=gaps), out=gaps)
-            if 1 < p < np.inf:
+            if 1 < p < np.inf:  # A power that overflows or underflows would be slow, too.
+                gaps.clip(self.tiny ** (1 / p), self.tiny ** (-1 / p), out=gaps)
                 gaps **= self.dtype(p)
             (np.maximum if p == np.inf else np.add)(total, gaps, out=total)
         return total

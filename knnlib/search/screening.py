@@ -29,6 +29,8 @@ class Screener:
         self, X: Floats, p: float, scale: Floats, rows: Ints | None = None, queries: Floats | None = None
     ) -> None:
         self.X, self.p, self.scale = X, p if p <= HIGHEST_P else np.inf, scale
+        # A bound under this share of its distance is blurred. Hamming's never is, and Chebyshev's is loose.
+        self.sharp = 0 if p == 0 else 0.99 * X.shape[1] ** (1 / self.p - 1 / p)
         self.rows, self.queries = rows, queries
         self.n = len(X if rows is None else rows)
         self.kept: tuple[int, list[Piece]] | None = None  # The largest k that they serve, and the pieces.

@@ -18,7 +18,6 @@ from knnlib.validation import check_k
 
 FEW = 2**11  # Up to this many pairs of a query and a row, the definition is as quick as screening,
 FEW_NUMBERS = 2**17  # unless they have more differences than this.
-SHARP = 0.99  # A bound under this share of its distance is blurred.
 SHORT_ROW = 6  # Features up to which NumPy is quicker down the columns than along the rows.
 
 
@@ -99,7 +98,7 @@ class Job:
         floor = self.floor * (1 - TIE)
         floor = np.maximum(floor**2 / 2 - PARALLEL, 0) if self.search.cosine else floor
         unsure = floor * self.shrink <= self.distances[:, -1] * (1 + TIE)
-        blurred = unsure & (floor < SHARP * self.farthest) & (screener.p > 0)
+        blurred = unsure & (floor < self.search.screener.sharp * self.farthest)
         if (tied := unsure & ~blurred).any():
             self._try_again(np.flatnonzero(tied), screener, 4 * size)
         if blurred.any():
