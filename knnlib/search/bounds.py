@@ -14,7 +14,7 @@ from knnlib.search.threads import blocks, in_parallel
 TABLE = 3 * 2**20  # Query-to-row bounds that one thread holds at once.
 EDGE = 2.0**40  # Coordinates are clipped here, so that no square of one overflows.
 LEAF = 32  # Rows in a leaf of the tree.
-SHORT_SORT = 256  # Up to this width, a float32 can spare the bits for a column number.
+SHORT_SORT = 1024  # Up to this width, a float32 can spare the bits for a column number.
 
 
 class Piece:

@@ -13,6 +13,7 @@ from knnlib.search.threads import blocks, in_parallel
 
 BATCH = 2**20  # Candidates held at once.
 KEPT = 2**27  # Bytes of pieces kept between searches; beyond this, each search builds them again.
+SIZEABLE = 2**18  # Pairs of a query and a row that repay a second thread.
 REUSE = 200  # Queries that repay building a tree which is too large to keep.
 TALL_TREE = 2**18  # Rows from which building takes longer than a search, so that two trees beat one.
 SAMPLE = 128  # Rows that show what the columns are like.
@@ -47,8 +48,8 @@ class Screener:
             self.kept = kept = k, in_parallel(build, list(parts()))
         pieces = kept[1]
         # Halve any sizeable job, or BLAS would start threads of its own that hold up the next step.
-        cost = pieces[0].cost(size)
-        shares = blocks(len(queries), cost, min(TABLE, max(len(queries) * cost - 1, TABLE // 12)))
+        cost, is_sizeable = pieces[0].cost(size), len(queries) * self.n > SIZEABLE
+        shares = blocks(len(queries), cost, min(TABLE, len(queries) * cost - 1) if is_sizeable else TABLE)
         return in_parallel(lambda share: use(share, *lowest(pieces, queries[share], size)), shares)
 
     def first_size(self, queries: Floats, k: int, leave_out: bool) -> int:
@@ -80,7 +81,7 @@ class Screener:
     def _kind(self, k: int, n_queries: int) -> type[Piece]:
         """A tree pays if the rows far outnumber the cells that a search visits, and it is used enough."""
         d = self._dimensions
-        doublings = 4.5 + 0.6 * d if self.p == np.inf else 3 + 1.3 * d
+        doublings = 4.5 + 0.6 * d if self.p == np.inf else 2.4 + 1.3 * d
         used_enough = self.n * self._row_bytes(TreePiece) <= KEPT or n_queries > REUSE
         if self.p > 0 and np.log2(self.n / (k + 4)) > doublings and used_enough:
             return TreePiece
