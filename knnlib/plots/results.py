@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
-from sklearn.metrics import confusion_matrix
 
 from knnlib.plots.curves import line
 from knnlib.plots.theme import GREY, INK, PURPLE
@@ -61,7 +60,7 @@ def confusion_axes(ax: Axes, truth: ArrayLike, labels: ArrayLike) -> Draw:
 
     def fill(predicted: ArrayLike) -> None:
         guessed = pd.Series(predicted).to_numpy()
-        counts = confusion_matrix(rows, classes.get_indexer(guessed) % n, labels=range(max(n, 2)))[:n, :n]
+        counts = np.bincount(n * rows + classes.get_indexer(guessed) % n, minlength=n * n).reshape(n, n)
         shares = counts / np.maximum(totals, 1)[:, None]
         depth = np.where(counts, 0.15 + 0.85 * shares, 0).reshape(-1, 1)
         colours = 0.96 + depth * (np.array(to_rgb(PURPLE)) - 0.96)

@@ -57,12 +57,15 @@ def theme() -> Iterator[None]:
     """The course's matplotlib settings, for the length of a `with` block."""
     # Quicker than `rc_context`, which copies and checks all 300 settings: a tenth of a frame's time.
     ours, current = _all_settings(), matplotlib.rcParams
-    theirs = {name: current[name] for name, value in ours.items() if current[name] != value}
-    current.update({name: ours[name] for name in theirs})
+    # Despite their underscores, matplotlib documents `_get` and `_set` as stable.
+    theirs = {name: current._get(name) for name, value in ours.items() if current._get(name) != value}
     try:
+        for name in theirs:
+            current._set(name, ours[name])
         yield
     finally:
-        current.update(theirs)
+        for name, value in theirs.items():
+            current._set(name, value)
 
 
 def class_styles(labels: Iterable) -> Styles:

@@ -18,12 +18,14 @@ def needs(source: str) -> list[str]:
 
 
 def _rehearse() -> None:
-    """Do once what is slow only the first time: a fit, a picture, and a control."""
+    """Do once what is slow only the first time: a fit, counting threads, a picture and a control."""
     from knnlib import KNNClassifier, datasets
+    from knnlib.search.threads import allowed_threads
     from knnlib.widgets.controls import tick
     from knnlib.widgets.painter import Painter
 
     KNNClassifier().fit(*datasets.six_points())
+    allowed_threads()
     Painter(lambda figure: figure.subplots().set_title("k"), {}, (200, 200), 1).paint(hurry=False)
     tick("never shown")  # the browser finds it on connecting, and fetches the code of all the controls
 

@@ -52,6 +52,7 @@ def contest_on(X: NDArray, y: NDArray) -> Contest:
 
 def knn_scores(contest: Contest, standardize: bool = False) -> NDArray:
     """kNN's test accuracy from k = 1 to LARGEST_K, or as far as the rows reach."""
-    ks = range(1, min(LARGEST_K, len(contest.train[1])) + 1)
-    models = (KNNClassifier(k, standardize=standardize).fit(*contest.train) for k in ks)
-    return np.array([model.score(*contest.test) for model in models])
+    model = KNNClassifier(min(LARGEST_K, len(contest.train[1])), standardize=standardize).fit(*contest.train)
+    fresh, truth = contest.test
+    votes = model.votes_by_k(*model.kneighbors(fresh))
+    return np.array([np.mean(model.classes_[winners] == truth) for winners, _ in votes])
