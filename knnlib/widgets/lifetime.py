@@ -21,7 +21,7 @@ def register(widget: ipywidgets.Widget) -> None:
 def close(widget: ipywidgets.Widget) -> None:
     """Close a widget with all its parts."""
     parts: list[Any] = [getattr(widget, name, None) for name in ("layout", "style")]
-    parts += [*getattr(widget, "children", ()), *getattr(widget, "links", ())]
+    parts += getattr(widget, "children", ())
     widget.close()
     for part in parts:
         if isinstance(part, ipywidgets.Widget):

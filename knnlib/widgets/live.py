@@ -64,7 +64,7 @@ class Live(ipywidgets.VBox):
         if self._handles and not help:
             help = "Drag in the picture, or press the arrow keys, to move the query."
         self._compose()
-        ids = [control.model_id for control in moves.listed(controls)]
+        ids = [control.model_id for control in moves.listed(self.watched)]
         self.screen = Screen(size=size, help=help, keys_used=list(keys), control_ids=ids)
         self._notice = missing_anywidget_notice()
         self._show(hurry=False)
@@ -85,6 +85,11 @@ class Live(ipywidgets.VBox):
         return self._painter.figure.axes
 
     @property
+    def watched(self) -> dict[str, Any]:
+        """The controls whose moves are drawn ahead."""
+        return self.controls
+
+    @property
     def alt(self) -> str:
         """What the picture shows now, in words."""
         return f"{self._painter.title} {self.caption}".strip()
@@ -96,6 +101,10 @@ class Live(ipywidgets.VBox):
     def settings(self) -> Settings:
         """The values that `stage` and `frame` may ask for by name."""
         return {name: control.value for name, control in self.controls.items()}
+
+    def settings_after(self, move: Move) -> Settings | None:
+        """What `settings` would give after a move; None if that move is not to be drawn ahead."""
+        return self._settings_now | move.settings if self._painter.asks_for(move.name) else None
 
     @contextmanager
     def changes(self) -> Iterator[None]:
@@ -207,7 +216,7 @@ class Live(ipywidgets.VBox):
         return picture | {"caption": caption, "positions": positions, "epoch": self._epoch}
 
     def _show(self, *, hurry: bool) -> None:
-        now = moves.positions(self.controls)
+        now = moves.positions(self.watched)
         self.screen.frame = self._frame(self._painter, self.caption, now, hurry=hurry)
         # The browser, too, now forgets the frames that are more than one move away.
         self._sent_ahead = {sent for sent in self._sent_ahead if sum(map(ne, sent, now)) <= 1}
@@ -223,16 +232,16 @@ class Live(ipywidgets.VBox):
         """Work out the maps for every k, then draw the frames that are one move away."""
         for artist in self._painter.maps:
             yield from artist.maps.prepare()
-        for move in moves.likely(self.controls, self._slider):
-            if self._painter.asks_for(move.name) and move.positions not in self._sent_ahead:
-                self._sent_ahead.add(move.positions)
+        for move in moves.likely(self.watched, self._slider):
+            if move.positions not in self._sent_ahead:
                 with suppress(Exception):  # shown if and when the control gets there
-                    yield from self._draw_ahead(move)
+                    if settings := self.settings_after(move):
+                        self._sent_ahead.add(move.positions)
+                        yield from self._draw_ahead(move, settings)
                 yield
 
-    def _draw_ahead(self, move: Move) -> Iterator[None]:
+    def _draw_ahead(self, move: Move, settings: Settings) -> Iterator[None]:
         now, painter, in_use = self._settings_now, self._painter, move.name == self._slider
-        settings = now | move.settings
         # Only the slider in use may disturb the middle layers on screen, which can be costly to make again.
         if painter.layers_kept(settings) < (1 if in_use else painter.layers_kept(now)):
             if self._slow or not move.is_near:

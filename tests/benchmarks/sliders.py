@@ -37,16 +37,17 @@ def draw(k):
     plt.show()
 """
 
-# The least that any picture drawn by the kernel can take: a drag on a figure with nothing in it.
+# The least that any picture drawn by the kernel can take: a figure with nothing in it.
 EMPTY = """\
+from knnlib.widgets.controls import slider
 from knnlib.widgets.live import Live
 from knnlib.widgets.pointer import Handle
 
 def stage(figure):
     figure.subplots()
-    return lambda query: str(query)
+    return lambda n, query: f"{n} {query}"
 
-empty = Live(stage, {"query": Handle((0.5, 0.5))}, (860, 415))
+empty = Live(stage, {"n": slider("n", 5, 1, 25), "query": Handle((0.5, 0.5))}, (860, 415))
 empty
 """
 
@@ -87,10 +88,10 @@ def slider_times(page, slider, moves=MOVES):
 
 
 @contextmanager
-def nothing_ahead(notebook, live):
+def nothing_ahead(notebook, live, variable="shown"):
     """As when a control is moved before the kernel has had a pause, or far from where it stood."""
     notebook.evaluate("moves.likely, likely = lambda *_: (), moves.likely")
-    notebook.evaluate("shown.refresh(restage=True)")
+    notebook.evaluate(f"{variable}.refresh(restage=True)")
     live.settle()
     yield
     notebook.evaluate("moves.likely = likely")
@@ -124,7 +125,7 @@ def drag_times(notebook, live, variable, xy):
     page, (x, y) = live.page, live.pixel(notebook, variable, xy)
     page.mouse.move(x, y)
     page.mouse.down()
-    steps = range(8, 8 + 3 * MOVES, 3)
+    steps = range(8, 8 + 9 * MOVES, 3)
     times = [timed(page, "pointermove", lambda step=step: page.mouse.move(x + step, y)) for step in steps]
     page.mouse.up()
     return times
@@ -171,6 +172,8 @@ def measure(notebook, name):
     if name == "explorer":
         empty = LiveFigure(notebook.cell("empty =").locator(".knn-live")).settle()
         times["drag on an empty figure"] = median(drag_times(notebook, empty, "empty", (0.5, 0.5)))
+        with nothing_ahead(notebook, empty, "empty"):
+            times["slider on an empty figure, on demand"] = median(slider_times(empty.page, empty.slider, 24))
     return times
 
 

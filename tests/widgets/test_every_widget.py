@@ -90,7 +90,7 @@ def test_frames_sent_ahead_are_those_that_the_controls_would_get(live):
         pass
     live.receive({"kind": "rest"})
     assert live.png() == before and len(sent) >= min(len(choices(live.main)), 6)
-    listed = list(moves.listed(live.controls))
+    listed = list(moves.listed(live.watched))
     for frame, image in sent[1::4] + sent[-4:]:
         for control, at in zip(listed, opening, strict=True):
             control.value = choices(control)[at]

@@ -3,10 +3,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from ipywidgets import HTML, Text
+from ipywidgets import HTML, Play, Text
 from PIL import Image
 
 from knnlib import datasets, loo_curve, read_table, widgets
+from knnlib.widgets.controls import choices
 from knnlib.widgets.explorer import shelf
 from tests.driving import click, drag, parts, press, rest
 
@@ -309,3 +310,48 @@ def test_saving_asks_before_it_replaces(blank, tmp_path, button, place):
 def test_bad_input_is_named(arguments, words):
     with pytest.raises(ValueError, match=words):
         widgets.explorer(**arguments)
+
+
+def captions_ahead(explorer):
+    sent = {}
+    explorer.screen.send = lambda answer, _: sent.update(
+        {f["positions"]: f["caption"] for f in answer["frames"]}
+    )
+    rest(explorer)
+    explorer.receive({"kind": "rest"})
+    return sent
+
+
+@pytest.mark.parametrize("opening", [{"k": 9}, {"data": "six points", "k": 6}, {"data": "penguins", "p": 3}])
+def test_menus_and_ticks_are_drawn_ahead_as_they_will_be_and_leave_nothing_to_undo(opening):
+    explorer = widgets.explorer(**opening)
+    before = explorer.screen.frame["positions"], explorer.caption, explorer.query
+    sent, moved = captions_ahead(explorer), set()
+    assert (explorer.screen.frame["positions"], explorer.caption, explorer.query) == before
+    assert next(part for part in parts(explorer) if getattr(part, "description", "") == "Undo").disabled
+    for positions, caption in sent.items():
+        for name, was, at in zip(explorer.watched, before[0], positions, strict=True):
+            if at != was and name != "k":
+                fresh = widgets.explorer(**opening)
+                fresh.watched[name].value = choices(fresh.watched[name])[at]
+                assert fresh.caption == caption, name
+                moved.add(name)
+    assert moved >= {"data", "metric", "weights", "standardize", "shade", "edges", "mistakes"}
+
+
+def test_with_many_points_only_the_cheap_moves_are_drawn_ahead():
+    explorer = widgets.explorer(*datasets.blobs(500))
+    now = explorer.screen.frame["positions"]
+    names = list(explorer.watched)
+    moved = {names[i] for then in captions_ahead(explorer) for i, at in enumerate(then) if at != now[i]}
+    assert moved == {"k", "mistakes"}
+
+
+def test_play_goes_on_from_the_slider_stops_at_the_end_and_starts_again_from_1():
+    explorer, seen = widgets.explorer(data="six points", k=4), []
+    play = next(part for part in parts(explorer) if isinstance(part, Play))
+    for pressed in (True, False, False, True):
+        play.playing |= pressed
+        play.value += 1
+        seen.append((explorer.main.value, play.playing))
+    assert seen == [(5, True), (6, False), (6, False), (1, True)]

@@ -1,5 +1,6 @@
 """The Explorer's controls, and what they do."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,10 +19,14 @@ from knnlib.widgets.explorer.challenges import ANSWERS
 from knnlib.widgets.explorer.history import History, State
 from knnlib.widgets.explorer.shelf import Shelf
 from knnlib.widgets.live import Live
+from knnlib.widgets.moves import Move
+from knnlib.widgets.painter import Settings
 from knnlib.widgets.pointer import Event, Handle
 from knnlib.widgets.saving import saver
 
 _SIZES = (10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 2000, 5000, 20000)
+# With more points, or these metrics, analysing a move ahead would hold up the controls.
+_MOST_AHEAD, _SLOW_METRICS = 400, ("cosine", "hamming")
 
 
 class Explorer(Live):
@@ -48,8 +53,8 @@ class Explorer(Live):
         self._fresh = self.button("Fresh draw", lambda: self._choose(self._editor.scene.draw[2] + 1))
         self._undo = self.button("Undo", lambda: self._load(self._history.undo()))
         self._redo = self.button("Redo", lambda: self._load(self._history.redo()))
-        self._play = ipywidgets.Play(controls["k"].value, min=1, max=self._top_k, interval=350)
-        self.links = [ipywidgets.jslink((self._play, "value"), (controls["k"], "value"))]
+        self._play = ipywidgets.Play(max=10**9, interval=350)  # only a clock
+        self._play.observe(self._step, "value")
         self.controls = controls
         super().__init__(
             panels.stage, controls, (860, 415), on_input=self._respond, keys=editing.KEYS, help=editing.HELP
@@ -103,7 +108,7 @@ class Explorer(Live):
     @property
     def model(self) -> KNNClassifier:
         """A classifier with the current settings, fitted to the points if there are any."""
-        model = KNNClassifier(self.controls["k"].value, **self._model_settings())
+        model = KNNClassifier(self.controls["k"].value, **self._model_settings(super().settings()))
         return model.fit(self.X, self.y) if len(self.y) else model
 
     def save_points(self, path: str | Path, overwrite: bool = False) -> None:
@@ -121,21 +126,54 @@ class Explorer(Live):
         """Write the picture as PNG, JPEG, PDF or SVG, by the ending of the name."""
         exchange.write_picture(self.settings(), self.size, Path(path), overwrite)
 
-    def _model_settings(self) -> dict[str, Any]:
-        settings = {name: self.controls[name].value for name in ("metric", "weights", "standardize")}
-        p = self.controls["p"].value if settings["metric"] == "minkowski" else 2
-        return settings | {"p": p, "ties": self._ties}
+    @property
+    def watched(self) -> dict[str, Any]:
+        return self.controls | {"data": self.data}
 
-    def settings(self) -> dict[str, Any]:
+    def _model_settings(self, chosen: Settings) -> Settings:
+        p = chosen["p"] if chosen["metric"] == "minkowski" else 2
+        return {name: chosen[name] for name in ("metric", "weights", "standardize")} | {
+            "p": p,
+            "ties": self._ties,
+        }
+
+    def _drawn(self, scene: scenes.Scene, chosen: Settings, analyse: Callable[..., Analysis]) -> Settings:
+        analysis = analyse(
+            scene, self._top_k, chosen["shade"], chosen["edges"], **self._model_settings(chosen)
+        )
+        return {"analysis": analysis, "backdrop": analysis.backdrop, "scores": analysis.scores}
+
+    def settings(self) -> Settings:
         """What the picture is drawn from. Every change passes through here, so here it is recorded."""
-        editor, shade, edges = self._editor, self.controls["shade"].value, self.controls["edges"].value
-        analysis = self._analyse(editor.scene, self._top_k, shade, edges, **self._model_settings())
-        self._follow(editor.scene, analysis.ks[-1])
+        editor = self._editor
+        drawn = self._drawn(editor.scene, super().settings(), self._analyse)
+        self._follow(editor.scene, drawn["analysis"].ks[-1])
         chosen = super().settings()
         self._record(State(editor.scene, editor.query, chosen))
-        drawn = {"analysis": analysis, "backdrop": analysis.backdrop, "scores": analysis.scores}
         marked = {"query": editor.query, "selected": editor.selected, "trouble": self._shelf.trouble}
         return chosen | drawn | marked
+
+    def settings_after(self, move: Move) -> Settings | None:
+        """Most moves need an analysis of their own, which is made ahead only if it is quick."""
+        settings, scene = self._settings_now | move.settings, self._editor.scene
+        if self._painter.asks_for(move.name):
+            return settings
+        is_slow = max(len(scene.y), self.count.value) > _MOST_AHEAD or settings["metric"] in _SLOW_METRICS
+        if is_slow or self.watched[move.name].disabled:
+            return None
+        if move.name == "data":
+            if not move.is_near or settings["data"] not in scenes.BUILT_IN:
+                return None
+            scene = scenes.built_in(settings["data"], self.count.value, self.noise.value, scene.draw[2])
+            settings |= {"query": scene.centre, "selected": None}
+        drawn = self._drawn(scene, settings, Analysis)
+        return settings | drawn | {"k": min(settings["k"], drawn["analysis"].ks[-1])}
+
+    def _step(self, _change: Any) -> None:
+        """Play moves k on by one, from the start if it is at the end, and stops at the end."""
+        if self._play.playing:
+            self.main.value = self.main.value % self.main.max + 1
+            self._play.playing = self.main.value < self.main.max
 
     def _record(self, state: State) -> None:
         last = self._history.value or state
@@ -150,12 +188,13 @@ class Explorer(Live):
     def _follow(self, scene: scenes.Scene, largest_k: int) -> None:
         """Bring the controls in line with the scene."""
         self._following = True
-        self.controls["k"].max = self._play.max = largest_k
+        self.controls["k"].max = largest_k
         self.controls["p"].disabled = self.controls["metric"].value != "minkowski"
         sources = tuple(dict.fromkeys([*scenes.BUILT_IN, *self._offered, *self._shelf.names, *self._answers]))
-        if self.data.options != sources:
-            self.data.options = sources
-        self.data.value = scene.source
+        with self.data.hold_sync():  # New options select the first, whose picture the browser may have.
+            if self.data.options != sources:
+                self.data.options = sources
+            self.data.value = scene.source
         classes = tuple((str(label), label) for label in scene.classes)
         if self.label.options != classes:
             self.label.options = classes
