@@ -13,7 +13,7 @@ from sklearn.utils.validation import column_or_1d, validate_data
 from knnlib.distances import Floats, Ints, exponent
 from knnlib.explanation import Explanation, explain_mean, explain_vote
 from knnlib.neighbors import Neighbors
-from knnlib.search import Search
+from knnlib.search import Search, copied
 from knnlib.validation import (
     as_column,
     as_queries,
@@ -59,7 +59,7 @@ class KNN(BaseEstimator):
         points = as_table(X)
         answers = as_column(y, len(points))
         self._store(answers if answers.ndim == 1 else column_or_1d(answers, warn=True))
-        self.X_ = points.copy()  # Later edits to X must not reach the model.
+        self.X_ = copied(points)  # Later edits to X must not reach the model.
         self.names_ = X.index if isinstance(X, pd.DataFrame) else range(len(points))
         self.columns_ = column_names(X)
         # This records n_features_in_ and feature_names_in_. scikit-learn takes only distinct text names.

@@ -62,8 +62,10 @@ class Piece:
 
     def cost(self, size: int) -> int:
         """The work for one query, counted in entries of a table of bounds."""
-        # Much even for few rows: large temporary arrays come as fresh pages, which are slow to touch.
-        return len(self.rows) + 32 * size + 4 * self.points.shape[1] + 1000
+        d = self.points.shape[1]
+        # Small tables stay in the cache, which matters most where the arithmetic is light. The constant keeps
+        # the other arrays small too: large ones come as fresh pages, which are slow to touch.
+        return len(self.rows) * max(1, 3 - d // 100) + 32 * size + 4 * d + 800
 
     def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:
         raise NotImplementedError

@@ -58,7 +58,7 @@ class Screener:
         if len(queries) > 60 * PILOT and self.n > needed + 4 * CROWD and self.X.size < TABLE:
             tried = np.vstack(self.shortlists(queries[:PILOT], needed + MOST_TIES, k, lambda _, low, __: low))
             ties = (tried[:, needed:] < 1.0001 * tried[:, [needed - 1]]).sum(axis=1)
-            spare = max(spare, int(np.quantile(ties, 0.9)))
+            spare = max(spare, int(1.2 * np.quantile(ties, 0.9)))
         return needed + spare + 1
 
     def close_ups(self, queries: Floats, asked: Ints, reach: Floats) -> Iterator[tuple[Ints, "Screener"]]:

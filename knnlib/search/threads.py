@@ -7,6 +7,8 @@ from contextlib import AbstractContextManager
 from functools import cache
 from threading import Lock, Thread
 
+import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 BLOCK = 2**17  # Numbers in one step of arithmetic: few enough to stay in the processor's cache.
@@ -22,7 +24,7 @@ def blocks(n: int, width: int, budget: int | None = None) -> list[slice]:
     if count <= 1:
         return [slice(0, n)]
     step = -(-n // (count + count % 2))  # An even count shares out better,
-    step -= step % 16 if step > 64 else 0  # and BLAS is quickest on multiples of 16.
+    step -= step % 16 if step > 32 else 0  # and BLAS is quickest on multiples of 16.
     return [slice(start, min(start + step, n)) for start in range(0, n, step)]
 
 
@@ -73,3 +75,10 @@ def in_parallel(work: Callable, parts: Sequence) -> list:
     if errors:
         raise errors[0]
     return results
+
+
+def copied(table: NDArray) -> NDArray:
+    """A copy, made by all the threads, since fresh memory is slow to touch."""
+    copy, parts = np.empty(table.shape, table.dtype), blocks(*table.shape, 16 * BLOCK)
+    in_parallel(lambda part: np.copyto(copy[part], table[part]), parts)
+    return copy
