@@ -1,7 +1,7 @@
 """What the course adds to a Jupyter server.
 
 As a server extension, which installing the course turns on, it touches only the course's own widgets as
-they are saved. The rest is in `launch_options`, which only `knn-course` uses.
+they are saved. The rest is in `launch_options`, which `knn-course` uses and a hub can copy.
 """
 
 import os

@@ -7,8 +7,9 @@ import pytest
 
 from knnlib.course import cli
 from knnlib.course.copies import first_lesson
+from knnlib.course.server import launch_options
 from knnlib.course.slides import Slides
-from tests.refresh_notebooks import all_notebooks
+from tests.refresh_notebooks import NOTEBOOKS, all_notebooks
 
 
 @pytest.mark.parametrize(
@@ -111,3 +112,10 @@ def test_version_and_help_copy_nothing(line, said, tmp_path, monkeypatch, capsys
 def test_update_fills_the_folder_and_says_so_in_one_line(tmp_path, capsys):
     cli.main(["update", str(tmp_path)])
     assert capsys.readouterr().out == f"Your lessons are in {tmp_path}: {len(all_notebooks())} added.\n"
+
+
+def test_the_hub_script_has_the_options_that_knn_course_starts_with(monkeypatch):
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")
+    manual = (NOTEBOOKS.parent / "docs" / "instructors.md").read_text(encoding="utf-8")
+    script = manual.partition("exec jupyterhub-singleuser")[2].partition("```")[0]
+    assert [word for word in script.split() if word.startswith("--")] == launch_options()
