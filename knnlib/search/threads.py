@@ -79,6 +79,6 @@ def in_parallel(work: Callable, parts: Sequence) -> list:
 
 def copied(table: NDArray) -> NDArray:
     """A copy, made by all the threads, since fresh memory is slow to touch."""
-    copy, parts = np.empty(table.shape, table.dtype), blocks(*table.shape, 16 * BLOCK)
+    copy, parts = np.empty(table.shape, table.dtype), blocks(len(table), table.shape[1], 16 * BLOCK)
     in_parallel(lambda part: np.copyto(copy[part], table[part]), parts)
     return copy
