@@ -41,7 +41,7 @@ class Screener:
         kind = self._kind(k, len(queries))
         build, parts = partial(self._piece, kind), partial(self._parts, kind, k, len(queries))
         if self.rows is not None or self.n * self._row_bytes(kind) > KEPT:
-            batches = blocks(len(queries), size, BATCH)
+            self.kept, batches = None, blocks(len(queries), size, BATCH)
             return [use(batch, *lowest(map(build, parts()), queries[batch], size)) for batch in batches]
         if not ((kept := self.kept) and k <= kept[0] and isinstance(kept[1][0], kind)):
             self.kept = kept = None  # Frees the old pieces first.
@@ -59,7 +59,7 @@ class Screener:
             tried = np.vstack(self.shortlists(queries[:PILOT], needed + MOST_TIES, k, lambda _, low, __: low))
             ties = (tried[:, needed:] < 1.0001 * tried[:, [needed - 1]]).sum(axis=1)
             spare = max(spare, int(1.2 * np.quantile(ties, 0.9)))
-        return needed + spare + 1
+        return needed + spare + 1  # One more gives the floor.
 
     def close_ups(self, queries: Floats, asked: Ints, reach: Floats) -> Iterator[tuple[Ints, "Screener"]]:
         """Halve the asked queries until each group lies close together, and screen the rows in its reach."""

@@ -120,10 +120,8 @@ class Job:
         self.floor[part] = np.inf if has_every_row else bounds[:, -1]
         if self.own is not None:  # A query's own row goes to the end of its list.
             rows = np.take_along_axis(rows, (rows == self.own[part, None]).argsort(kind="stable"), axis=1)
-        rows, scales = (
-            rows if has_every_row else rows[:, :-1],
-            None if self.scales is None else self.scales[part],
-        )
+        rows = rows if has_every_row else rows[:, :-1]
+        scales = None if self.scales is None else self.scales[part]
         distances = np.empty(rows.shape, order="F")
         for some in blocks(rows.shape[1], queries.size):
             others = gather(search.X, rows[:, some])

@@ -55,6 +55,19 @@ def tick(description: str, value: bool = False) -> Any:
     return ipywidgets.Checkbox(bool(value), indent=False, **_look(description))
 
 
+def player(counter: Any) -> Any:
+    """A button that steps a slider of whole numbers on to its end, and from there starts again."""
+    clock = ipywidgets.Play(max=10**9, interval=350)  # Linking its value would double the slider's messages.
+
+    def step(_change: Any) -> None:
+        if clock.playing:
+            counter.value = counter.value + 1 if counter.value < counter.max else counter.min
+            clock.playing = counter.value < counter.max
+
+    clock.observe(step, "value")
+    return clock
+
+
 def row(*controls: Any) -> Any:
     """Controls side by side, wrapping on a narrow screen."""
     return ipywidgets.HBox(controls).add_class("knn-controls")

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from knnlib.distances import METRICS
 from knnlib.models import KNNClassifier
-from knnlib.widgets.controls import buttons, menu, require, row, slider, steps, tick
+from knnlib.widgets.controls import buttons, menu, player, require, row, slider, steps, tick
 from knnlib.widgets.explorer import editing, exchange, panels, scenes
 from knnlib.widgets.explorer.analysis import Analysis
 from knnlib.widgets.explorer.challenges import ANSWERS
@@ -53,8 +53,6 @@ class Explorer(Live):
         self._fresh = self.button("Fresh draw", lambda: self._choose(self._editor.scene.draw[2] + 1))
         self._undo = self.button("Undo", lambda: self._load(self._history.undo()))
         self._redo = self.button("Redo", lambda: self._load(self._history.redo()))
-        self._play = ipywidgets.Play(max=10**9, interval=350)  # only a clock
-        self._play.observe(self._step, "value")
         self.controls = controls
         super().__init__(
             panels.stage, controls, (860, 415), on_input=self._respond, keys=editing.KEYS, help=editing.HELP
@@ -82,7 +80,7 @@ class Explorer(Live):
         more.observe(
             lambda change: setattr(folded.layout, "display", None if change.new else "none"), "value"
         )
-        self.bar.children = [c["k"], self._play, c["metric"], c["weights"], c["standardize"]]
+        self.bar.children = [c["k"], player(c["k"]), c["metric"], c["weights"], c["standardize"]]
         reset = self.button(
             "Reset", lambda: self._load(self._opening), "Back to the opening data and settings"
         )
@@ -168,12 +166,6 @@ class Explorer(Live):
             settings |= {"query": scene.centre, "selected": None}
         drawn = self._drawn(scene, settings, Analysis)
         return settings | drawn | {"k": min(settings["k"], drawn["analysis"].ks[-1])}
-
-    def _step(self, _change: Any) -> None:
-        """Play moves k on by one, from the start if it is at the end, and stops at the end."""
-        if self._play.playing:
-            self.main.value = self.main.value % self.main.max + 1
-            self._play.playing = self.main.value < self.main.max
 
     def _record(self, state: State) -> None:
         last = self._history.value or state
