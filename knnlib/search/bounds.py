@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnlib.distances import Floats, Ints
-from knnlib.search.threads import blocks, in_parallel
+from knnlib.search.threads import blocks, in_parallel, one_blas_thread
 
 TABLE = 3 * 2**20  # Query-to-row bounds that one thread holds at once.
 EDGE = 2.0**40  # Coordinates are clipped here, so that no square of one overflows.
@@ -105,8 +105,8 @@ class ProductPiece(Piece):
 
     def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:
         queries = np.hstack([-2 * points[:, :-2], points[:, [-1, -2]]])
-        # The same table either way. BLAS is quicker with the long side first.
-        table = (self.points @ queries.T).T if len(self.rows) > len(points) else queries @ self.points.T
+        with one_blas_thread():  # The same table either way, but BLAS is quicker with the long side first.
+            table = (self.points @ queries.T).T if len(self.rows) > len(points) else queries @ self.points.T
         squares, found = smallest(table, size)
         return np.sqrt(squares, dtype=float) * self.unit, found
 

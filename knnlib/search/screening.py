@@ -47,7 +47,6 @@ class Screener:
             self.kept = kept = None  # Frees the old pieces first.
             self.kept = kept = k, in_parallel(build, list(parts()))
         pieces = kept[1]
-        # Halve any sizeable job, or BLAS would start threads of its own that hold up the next step.
         cost, is_sizeable = pieces[0].cost(size), len(queries) * self.n > SIZEABLE
         shares = blocks(len(queries), cost, min(TABLE, len(queries) * cost - 1) if is_sizeable else TABLE)
         return in_parallel(lambda share: use(share, *lowest(pieces, queries[share], size)), shares)

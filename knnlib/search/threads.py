@@ -2,8 +2,8 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from threading import Lock, Thread
 
@@ -16,6 +16,7 @@ MOST_THREADS = 4
 
 _libraries = cache(ThreadpoolController)
 _busy = Lock()  # Held while the threads work. Other work, such as a part's own parts, stays on its thread.
+_limited = Lock()  # Held by whoever has limited BLAS, and will restore it.
 
 
 def blocks(n: int, width: int, budget: int | None = None) -> list[slice]:
@@ -28,9 +29,17 @@ def blocks(n: int, width: int, budget: int | None = None) -> list[slice]:
     return [slice(start, min(start + step, n)) for start in range(0, n, step)]
 
 
-def one_blas_thread() -> AbstractContextManager:
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
     """Keep matrix products on the calling thread. BLAS's own threads spin on, and hold up other work."""
-    return _libraries().limit(limits=1, user_api="blas")
+    if not _limited.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _libraries().limit(limits=1, user_api="blas"):
+            yield
+    finally:
+        _limited.release()
 
 
 def allowed_threads() -> int:

@@ -113,6 +113,7 @@ def test_a_second_explorer_is_independent_and_its_labels_stay_text(notebook, liv
     second.slider.press("ArrowRight")
     expect(second.caption).to_contain_text(re.compile(r"_other.*(<b>.*\$5_\$10|\$5_\$10.*<b>)"))
     expect(second.box.locator(":is(.knn-caption, .knn-controls) :is(b, mjx-container)")).to_have_count(0)
+    second.settle()  # A frame drawn ahead shows before the kernel has heard of the move.
     assert notebook.evaluate("print(len(first.X), first.model.k, second.model.k)") == "0 1 4"
 
 

@@ -14,7 +14,7 @@ import pytest
 from threadpoolctl import threadpool_info
 
 from knnlib import nearest
-from knnlib.search import threads
+from knnlib.search import Search, threads
 
 
 @pytest.mark.parametrize("imports", ["", "import sklearn"])
@@ -56,6 +56,25 @@ def test_an_interrupt_drops_the_work_not_yet_begun(interruptible):
     with pytest.raises(KeyboardInterrupt):
         threads.in_parallel(work, [slice(i, i + 1) for i in range(2000)])
     assert len(done) < 1000
+    assert threadpool_info() == before
+
+
+@pytest.mark.parametrize("n_queries", [1, 3000])
+def test_no_product_wakes_the_threads_of_blas_and_their_number_is_restored(n_queries):
+    X, before, seen = np.random.default_rng(0).normal(size=(3000, 30)), threadpool_info(), set()
+
+    class Watched(np.ndarray):
+        def __array_ufunc__(self, ufunc, method, *arrays, **options):
+            seen.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+            return ufunc(*map(np.asarray, arrays), **options)
+
+    threads._libraries.cache_clear()  # Other tests may have loaded another BLAS since.
+    search = Search(X)
+    search.nearest(X[:1], 5)
+    [piece] = search.screener.kept[1]
+    piece.points = piece.points.view(Watched)
+    search.nearest(X[:n_queries], 5)
+    assert seen <= {1} and (seen or not any(pool["user_api"] == "blas" for pool in before))
     assert threadpool_info() == before
 
 
