@@ -60,8 +60,10 @@ def draw(n, queries, d, kind="normal", classes=3):
         points[rng.random(len(points)) < 0.3, 0] = -99999
     if kind == "-99999 in every column":
         points[rng.random(points.shape) < 0.05] = -99999
-    if kind == "four categories as 0/1 columns":
-        points = np.hstack([np.eye(d // 4)[rng.integers(0, d // 4, len(points))] for _ in range(4)])
+    if kind.endswith("categories as 0/1 columns"):
+        count = {"two": 2, "four": 4}[kind.split()[0]]
+        levels = rng.integers(0, d // count, (count, len(points)))
+        points = np.hstack([np.eye(d // count)[level] for level in levels])
     if kind == "unscaled":
         points[:, 0] = rng.lognormal(10.5, 0.6, len(points))
         points[:, 1] = 100_000 * rng.integers(0, 2, len(points))
@@ -202,6 +204,9 @@ TABLES = [
             case(fit_predict, 20_000, 20_000, 12, kind="-99999 in one column"),
             case(fit_predict, 20_000, 2_000, 20, kind="-99999 in every column"),
             case(fit_predict, 20_000, 2_000, 40, kind="four categories as 0/1 columns"),
+            case(fit_predict, 20_000, 1_000, 200, kind="two categories as 0/1 columns"),
+            case(fit_predict, 20_000, 1_000, 20, kind="integers 0 to 3", metric="chebyshev"),
+            case(fit_predict, 5_000, 1_000, 20, kind="units from 1 to 1e6", metric="minkowski", p=8),
             case(fit_predict, 20_000, 20_000, 24, kind="unscaled"),
             case(fit_predict, 20_000, 2_000, 24, kind="unscaled", metric="manhattan"),
             case(fit_predict, 20_000, 500, 24, kind="unscaled", metric="cosine"),
