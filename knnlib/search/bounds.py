@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnlib.distances import Floats, Ints
-from knnlib.search.threads import blocks, in_parallel, one_blas_thread
+from knnlib.search.threads import BLOCK, blocks, in_parallel, one_blas_thread
 
 TABLE = 3 * 2**20  # Query-to-row bounds that one thread holds at once.
 EDGE = 2.0**40  # Coordinates are clipped here, so that no square of one overflows.
@@ -118,7 +118,8 @@ class DifferencesPiece(Piece):
         self.points = np.asfortranarray(self.points)
 
     def _bounds(self, points: NDArray, size: int) -> tuple[Floats, Ints]:
-        p, parts = float(self.dtype(self.p)), blocks(len(points), len(self.rows))  # p as `_sums` rounds it
+        p = float(self.dtype(self.p))  # As `_sums` rounds it.
+        parts = blocks(len(points), len(self.rows), 2 * BLOCK)
         table: NDArray = np.concatenate([self._sums(points[part]) for part in parts], dtype=self.dtype)
         sums, found = smallest(table, size)
         if 1 < p < np.inf:
