@@ -130,10 +130,8 @@ class Explorer(Live):
 
     def _model_settings(self, chosen: Settings) -> Settings:
         p = chosen["p"] if chosen["metric"] == "minkowski" else 2
-        return {name: chosen[name] for name in ("metric", "weights", "standardize")} | {
-            "p": p,
-            "ties": self._ties,
-        }
+        settings = {name: chosen[name] for name in ("metric", "weights", "standardize")}
+        return settings | {"p": p, "ties": self._ties}
 
     def _drawn(self, scene: scenes.Scene, chosen: Settings, analyse: Callable[..., Analysis]) -> Settings:
         analysis = analyse(
